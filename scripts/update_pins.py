@@ -9,29 +9,32 @@ import subprocess
 import sys
 from pathlib import Path
 
-import yaml
 from rattler import VirtualPackage, solve
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 ENVS = CHECKOUT / "workflows" / "envs"
 
 
-def pin_python() -> None:
+def pin_pypi(lock: str, sources: list[str], wanted: str = "") -> None:
     command = [sys.executable, "-m", "uv", "--system-certs", "pip", "compile", "--quiet", "--universal"]
     command += ["--python-version", "3.11", "--generate-hashes", "--no-header", "--no-annotate"]
-    for lock, sources in {
-        "installer.lock": ["-"],
-        "python.lock": ["pyproject.toml"],
-        "python-dev.lock": ["pyproject.toml", "--group", "dev", "--constraint", str(ENVS / "python.lock")],
-    }.items():
-        subprocess.run([*command, *sources, "-o", ENVS / lock], input=b"uv", cwd=CHECKOUT, check=True)
+    subprocess.run([*command, *sources, "-o", ENVS / lock], input=wanted, text=True, cwd=CHECKOUT, check=True)
+
+
+def pin_python() -> None:
+    pin_pypi("installer.lock", ["-"], "uv")
+    pin_pypi("python.lock", ["pyproject.toml"])
+    pin_pypi("python-dev.lock", ["pyproject.toml", "--group", "dev", "--constraint", str(ENVS / "python.lock")])
 
 
 def pin_conda(name: str) -> None:
     from noisebench.machine import conda_platform
+    from noisebench.provision import wanted
 
-    wanted = yaml.safe_load((ENVS / f"{name}.yaml").read_text())
-    records = asyncio.run(solve(wanted["channels"], wanted["dependencies"], virtual_packages=VirtualPackage.detect()))
+    conda, pypi = wanted(name)
+    if pypi:
+        pin_pypi(f"{name}.pip.lock", ["-"], "\n".join(pypi))
+    records = asyncio.run(solve(["conda-forge"], conda, virtual_packages=VirtualPackage.detect()))
     pins = sorted(f"{record.name.normalized}={record.version}={record.build}\n" for record in records)
     (ENVS / f"{name}.{conda_platform()}.lock").write_text("".join(pins))
 

@@ -16,18 +16,28 @@ ENVS = ROOT / "workflows" / "envs"
 COMPLETE = "noisebench-complete"
 
 
+def wanted(name: str) -> tuple[list[str], list[str]]:
+    """The version ranges that an environment asks of conda-forge, and of PyPI."""
+    import yaml
+
+    entries = yaml.safe_load((ENVS / f"{name}.yaml").read_text())["dependencies"]
+    pypi = [package for entry in entries if isinstance(entry, dict) for package in entry["pip"]]
+    return [entry for entry in entries if isinstance(entry, str)], pypi
+
+
+def _pip_locks(name: str) -> list[Path]:
+    return list(ENVS.glob(f"{name}.pip.lock"))
+
+
 def pins(name: str) -> list[str]:
     """Exact `name=version=build` pins where this platform has a lock file, else the environment's version ranges."""
     lock = ENVS / f"{name}.{conda_platform()}.lock"
-    if lock.exists():
-        return lock.read_text().split()
-    import yaml
-
-    return list(yaml.safe_load((ENVS / f"{name}.yaml").read_text())["dependencies"])
+    return lock.read_text().split() if lock.exists() else wanted(name)[0]
 
 
 def location(name: str) -> Path:
-    return cache_folder() / f"{name}-{hashlib.sha256(' '.join(pins(name)).encode()).hexdigest()[:12]}"
+    pinned = " ".join([*pins(name), *(lock.read_text() for lock in _pip_locks(name))])
+    return cache_folder() / f"{name}-{hashlib.sha256(pinned.encode()).hexdigest()[:12]}"
 
 
 def is_installed(name: str) -> bool:
@@ -53,7 +63,10 @@ def environment(name: str) -> Path:
 
 def installed_versions(prefix: Path) -> dict[str, str]:
     packages = (path.stem.rsplit("-", 2) for path in sorted((prefix / "conda-meta").glob("*.json")))
-    return {name: version for name, version, _build in packages}
+    from_pypi = (
+        path.parent.stem.split("-") for path in prefix.glob("lib/python3.*/site-packages/*.dist-info/REQUESTED")
+    )
+    return {name: version for name, version, *_build in [*sorted(from_pypi), *packages]}
 
 
 async def _install(name: str) -> None:
@@ -67,6 +80,9 @@ async def _install(name: str) -> None:
         virtual_packages=VirtualPackage.detect(),
     )
     await install(records, location(name), cache_dir=downloads / "packages", show_progress=sys.stderr.isatty())
+    for lock in _pip_locks(name):
+        pip = [location(name) / "bin" / "python", "-m", "pip", "--disable-pip-version-check", "--quiet", "install"]
+        subprocess.run([*pip, "--root-user-action=ignore", "--require-hashes", "--requirement", lock], check=True)
     (location(name) / COMPLETE).touch()
 
 
