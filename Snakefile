@@ -17,6 +17,10 @@ include: "workflows/common.smk"
 include: "workflows/build.smk"
 include: "workflows/measure.smk"
 include: "workflows/security.smk"
+include: "workflows/hardware.smk"
+include: "workflows/gpu.smk"
+include: "workflows/leaks.smk"
+include: "workflows/search.smk"
 include: "workflows/report.smk"
 
 

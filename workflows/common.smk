@@ -14,7 +14,7 @@ PLAN.write_jobs(Path.cwd())
 
 # Runs one job. Compilers and implementations are started through noisebench.sandbox, in Docker or on the host. So the
 # rules' `conda:` lines only name the pins, and --software-deployment-method is not needed.
-RUN_JOB = shlex.join(["env", f"PYTHONPATH={PACKAGE.parent}", sys.executable, "-P", "-m", "noisebench.jobs"])
+RUN_JOB = shlex.join(["env", f"PYTHONPATH={PACKAGE.parent}", sys.executable, "-P", "-m", "noisebench.job"])
 
 
 wildcard_constraints:

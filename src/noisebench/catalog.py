@@ -33,7 +33,7 @@ def search_path() -> str:
     return os.pathsep.join(map(str, roots()[1:]))
 
 
-def _load(folder: Path, reference: str) -> Any:
+def load(folder: Path, reference: str) -> Any:
     """The object that `module:name` names in a scheme's or a paper's folder."""
     package = importlib.import_module(f"noisebench.{folder.parent.name}")
     if folder.parent not in [Path(entry).resolve() for entry in package.__path__]:
@@ -74,10 +74,12 @@ class Manifest:
     sets: str = ""  # a table of named parameter sets, the main one first
     rests_on: str = ""  # module:function, from a parameter set to the hard problems that it rests on
     cores: list[str] = field(default_factory=list)  # its hardware cores
+    gpu: str = ""  # module:name, its GPU kernels
+    search: str = ""  # module:name, the sets that `search` tries
 
     @cached_property
     def scheme(self) -> "Scheme[Any]":
-        scheme: Scheme[Any] = _load(self.folder, self.definition)()
+        scheme: Scheme[Any] = load(self.folder, self.definition)()
         return scheme
 
     @cached_property
@@ -103,7 +105,7 @@ class Manifest:
         return parameters
 
     def assumptions(self, p: "Parameters") -> "list[Assumption]":
-        return list(_load(self.folder, self.rests_on)(p))
+        return list(load(self.folder, self.rests_on)(p))
 
     def implementation(self, kind: str) -> Implementation:
         if kind not in self.implementations:
@@ -126,7 +128,7 @@ class Paper:
 
     @cached_property
     def study(self) -> "Study":
-        study: Study = _load(self.folder, self.definition)
+        study: Study = load(self.folder, self.definition)
         return study
 
     @property
@@ -147,7 +149,7 @@ class ProblemEntry:
 
     @cached_property
     def kind(self) -> "type[Problem]":
-        kind: type[Problem] = _load(self.folder, self.definition)
+        kind: type[Problem] = load(self.folder, self.definition)
         return kind
 
 
@@ -162,36 +164,36 @@ class AttackEntry:
 
     @cached_property
     def attack(self) -> "Attack[Any]":
-        attack: Attack[Any] = _load(self.folder, self.definition)()
+        attack: Attack[Any] = load(self.folder, self.definition)()
         return attack
 
 
-def _tables(path: Path) -> dict[str, Any]:
+def tables(path: Path) -> dict[str, Any]:
     return tomllib.loads(path.read_text(encoding="utf-8-sig"))
 
 
 def _read_problems(path: Path) -> list[ProblemEntry]:
-    return [ProblemEntry(name, path.parent, **table) for name, table in _tables(path).items()]
+    return [ProblemEntry(name, path.parent, **table) for name, table in tables(path).items()]
 
 
 def _read_attacks(path: Path) -> list[AttackEntry]:
-    return [AttackEntry(name, path.parent, **table) for name, table in _tables(path).items()]
+    return [AttackEntry(name, path.parent, **table) for name, table in tables(path).items()]
 
 
 def _read_manifests(path: Path) -> list[Manifest]:
     manifests = []
-    for name, table in _tables(path).items():
+    for name, table in tables(path).items():
         kinds = {kind: Implementation(**entry) for kind, entry in table.pop("implementations", {}).items()}
         manifests.append(Manifest(name, path.parent, implementations=kinds, **table))
     return manifests
 
 
 def _read_paper(path: Path) -> list[Paper]:
-    return [Paper(path.parent.name, path.parent, **_tables(path))]
+    return [Paper(path.parent.name, path.parent, **tables(path))]
 
 
 @cache
-def _collect(pattern: str, read: Any, folders: tuple[Path, ...]) -> dict[str, Any]:
+def collect(pattern: str, read: Any, folders: tuple[Path, ...]) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for path in (path for root in folders for path in sorted(root.glob(pattern))):
         try:
@@ -205,19 +207,19 @@ def _collect(pattern: str, read: Any, folders: tuple[Path, ...]) -> dict[str, An
 
 
 def schemes() -> dict[str, Manifest]:
-    return _collect("impls/*/scheme.toml", _read_manifests, tuple(roots()))
+    return collect("impls/*/scheme.toml", _read_manifests, tuple(roots()))
 
 
 def papers() -> dict[str, Paper]:
-    return _collect("paper/*/paper.toml", _read_paper, tuple(roots()))
+    return collect("paper/*/paper.toml", _read_paper, tuple(roots()))
 
 
 def problems() -> dict[str, ProblemEntry]:
-    return _collect("estimators/*/problem.toml", _read_problems, tuple(roots()))
+    return collect("estimators/*/problem.toml", _read_problems, tuple(roots()))
 
 
 def attacks() -> dict[str, AttackEntry]:
-    return _collect("estimators/*/attack.toml", _read_attacks, tuple(roots()))
+    return collect("estimators/*/attack.toml", _read_attacks, tuple(roots()))
 
 
 def attack(name: str) -> AttackEntry:

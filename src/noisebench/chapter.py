@@ -1,10 +1,10 @@
 """One paper's verdicts and exhibits: all that the report needs to know of it."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from noisebench import layout
 from noisebench.cases import Effort
@@ -13,12 +13,12 @@ from noisebench.claims import read_claims
 from noisebench.errors import InputError
 from noisebench.evidence import Computed, Evidence, Missing
 from noisebench.exhibits import Exhibit, Note
+from noisebench.parts import parts
 from noisebench.provenance import commit
 from noisebench.records import Clock, Provenance, Record, Timings
 from noisebench.security_exhibits import Standing, attack_exhibits, estimate_exhibits, failed_controls, standings
 from noisebench.security_records import AttackRuns, Estimates
 from noisebench.standard import standard_tables
-from noisebench.study import Study
 from noisebench.verdicts import Verdict
 
 
@@ -44,16 +44,17 @@ class Chapter(Record):
     standings: list[Standing]
     security: list[Exhibit]
     lattice_estimator: bool  # whether it was there to be asked
+    hardware: list[dict[str, str | int | float]] = Field(default=[])  # its rows of hardware.csv
 
     @property
     def counts(self) -> Counter[str]:
         return Counter(verdict.verdict for verdict in self.verdicts)
 
 
-def _exhibits(study: Study, evidence: Evidence, verdicts: Mapping[str, Verdict]) -> list[Exhibit]:
+def _until_missing(drawn: Iterable[Exhibit]) -> list[Exhibit]:
     exhibits: list[Exhibit] = []
     try:
-        for exhibit in study.exhibits(evidence, verdicts):
+        for exhibit in drawn:
             exhibits.append(exhibit)
     except Missing as missing:
         exhibits.append(Note(label="Skipped", text=f"The remaining tables and figures are left out: {missing}."))
@@ -67,8 +68,10 @@ def write_chapter(
     computations: Mapping[str, Computed],
     estimates: Sequence[Estimates],
     attacks: Sequence[AttackRuns],
+    part_files: Mapping[str, list[Path]] | None = None,
 ) -> Chapter:
-    evidence = Evidence(timings, computations, read_claims(paper.claims_file))
+    evidence = Evidence(timings, computations, read_claims(paper.claims_file), parts=part_files or {})
+    present = [part for name, part in parts(evidence.parts).items() if evidence.parts[name]]
     verdicts = {claim.id: paper.study.rules.verdict(claim, evidence) for claim in evidence.claims.values()}
     failed = {
         f"{one.scheme} {one.impl}": f"{one.key} was not timed: {one.reason}"
@@ -87,9 +90,17 @@ def write_chapter(
         effort=effort,
         commit=commit(),
         verdicts=list(verdicts.values()),
-        exhibits=[*_exhibits(paper.study, evidence, verdicts), *standard_tables(paper, timings)],
+        exhibits=[
+            *_until_missing(paper.study.exhibits(evidence, verdicts)),
+            *standard_tables(paper, timings),
+            *(exhibit for part in present for exhibit in _until_missing(part.exhibits(paper, evidence))),
+        ],
         sittings=[Sitting(experiment=name, provenance=t.provenance, clock=t.clock) for name, t in timings.items()],
-        failed_checks=[*failed.values(), *failed_controls(attacks)],
+        failed_checks=[
+            *failed.values(),
+            *failed_controls(attacks),
+            *(one for part in present for one in part.failed_checks(evidence)),
+        ],
         standings=standings(estimates, attacks),
         security=security,
         lattice_estimator=any(e.lattice_estimator for one in estimates for s in one.sets for e in s.estimates.values()),

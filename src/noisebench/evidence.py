@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from noisebench.cases import Case
@@ -63,6 +64,13 @@ class Evidence:
     claims: Mapping[str, Claim]
     judging: str = ""  # the id of the claim that is being judged
     consulted: list[tuple[str, str]] = field(default_factory=list)  # (experiment, case), for `explain`
+    parts: Mapping[str, list[Path]] = field(default_factory=dict)
+
+    def files(self, part: str) -> list[Path]:
+        """The results of one of `noisebench.parts`."""
+        if part not in self.parts:
+            raise Missing(f"needs the {part} part, which this run left out")
+        return self.parts[part]
 
     def timing(self, experiment: str, case: Case) -> Timing:
         if experiment not in self.timings:

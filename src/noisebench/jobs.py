@@ -1,32 +1,25 @@
-"""The workflow's jobs: `python -m noisebench.jobs DESCRIPTION OUTPUT`, run in the output folder."""
+"""The workflow's jobs that build, verify, measure, judge and report."""
 
-import sys
 from pathlib import Path
-from typing import Annotated, Literal
-
-from pydantic import BaseModel, Field, TypeAdapter
+from typing import Literal
 
 from noisebench import catalog, layout
 from noisebench.build import Compiler, Recipe, build
 from noisebench.cases import Choice, Effort, Experiment
 from noisebench.chapter import write_chapter
 from noisebench.driver import Driver
-from noisebench.errors import Failure, NoisebenchError
+from noisebench.errors import Failure
 from noisebench.evidence import Computed
+from noisebench.job import Job
 from noisebench.measure import measure
 from noisebench.provenance import provenance, this_machine
 from noisebench.records import Machine, Timings, Verification
 from noisebench.sandbox import Sandbox
-from noisebench.security_jobs import AttackJob, EstimateJob, ExactJob
 from noisebench.security_records import AttackRuns, Estimates
 from noisebench.verify import verify
 
 
-class _Job(BaseModel):
-    source_digest: str  # of the code that does the job, and of all that it imports
-
-
-class BuildJob(_Job):
+class BuildJob(Job):
     stage: Literal["build"] = "build"
     recipe: Recipe
     sandbox: Sandbox
@@ -35,7 +28,7 @@ class BuildJob(_Job):
         build(self.recipe, output.parent, self.sandbox)
 
 
-class _MachineJob(_Job):
+class _MachineJob(Job):
     choices: list[Choice]
     sandbox: Sandbox
     machine: Machine
@@ -67,7 +60,7 @@ class MeasureJob(_MachineJob):
         measure(self.driver(), self.experiment, self.choices, subjects).save(output)
 
 
-class ComputeJob(_Job):
+class ComputeJob(Job):
     stage: Literal["compute"] = "compute"
     paper: str
     name: str
@@ -80,7 +73,7 @@ class ComputeJob(_Job):
         )
 
 
-class JudgeJob(_Job):
+class JudgeJob(Job):
     stage: Literal["judge"] = "judge"
     paper: str
     effort: Effort
@@ -88,6 +81,7 @@ class JudgeJob(_Job):
     computations: list[Path]
     estimates: list[Path]
     attacks: list[Path]
+    parts: dict[str, list[Path]]
 
     def run(self, output: Path) -> None:
         write_chapter(
@@ -97,10 +91,11 @@ class JudgeJob(_Job):
             {one.name: one for one in map(Computed.load, self.computations)},
             [Estimates.load(path) for path in self.estimates],
             [AttackRuns.load(path) for path in self.attacks],
+            self.parts,
         ).save(output)
 
 
-class ReportJob(_Job):
+class ReportJob(Job):
     stage: Literal["report"] = "report"
     papers: list[str]
 
@@ -108,16 +103,3 @@ class ReportJob(_Job):
         from noisebench.report.draw import draw  # seaborn takes seconds to load
 
         draw(output.parent, self.papers)
-
-
-Job = Annotated[
-    BuildJob | VerifyJob | MeasureJob | ComputeJob | ExactJob | EstimateJob | AttackJob | JudgeJob | ReportJob,
-    Field(discriminator="stage"),
-]
-
-if __name__ == "__main__":
-    try:
-        job: Job = TypeAdapter(Job).validate_json(Path(sys.argv[1]).read_bytes())
-        job.run(Path(sys.argv[2]))
-    except NoisebenchError as error:
-        sys.exit(f"error: {error}")

@@ -19,3 +19,10 @@ class CostModel(StrEnum):
     CORE_SVP = "core-svp"
     CORE_SVP_QUANTUM = "core-svp-quantum"
     MATZOV = "matzov"
+
+
+class PartName(StrEnum):
+    HARDWARE = "hardware"
+    GPU = "gpu"
+    LEAKS = "leaks"
+    SEARCH = "search"

@@ -12,9 +12,11 @@ from noisebench.build import BINARY, RECORD, Compiler, Recipe, driver_recipe
 from noisebench.cases import Effort, Experiment, choose
 from noisebench.catalog import Paper
 from noisebench.files import PACKAGE, write_if_changed
-from noisebench.fingerprint import digest_files, python_digest, sha256
-from noisebench.jobs import BuildJob, ComputeJob, Job, JudgeJob, MeasureJob, ReportJob, VerifyJob
-from noisebench.options import Containers
+from noisebench.fingerprint import digest_files, module_file, python_digest, sha256
+from noisebench.job import Job
+from noisebench.jobs import BuildJob, ComputeJob, JudgeJob, MeasureJob, ReportJob, VerifyJob
+from noisebench.options import Containers, PartName
+from noisebench.parts import MODULES, Part, parts
 from noisebench.provenance import this_machine
 from noisebench.sage import LatticeEstimator
 from noisebench.sandbox import Sandbox
@@ -32,8 +34,9 @@ class Settings(BaseModel):
     containers: Containers = Containers.AUTO
     out: Path = layout.DEFAULT_OUT
     lattice_estimator: Path | None = None
+    without: list[PartName] = []
 
-    @field_validator("papers", mode="before")
+    @field_validator("papers", "without", mode="before")
     @classmethod
     def _split(cls, papers: object) -> object:
         return papers.split(",") if isinstance(papers, str) else papers
@@ -47,9 +50,13 @@ class Settings(BaseModel):
         asked = {catalog.paper(name).name for name in self.papers}
         return [paper for name, paper in catalog.papers().items() if name in asked or not asked]
 
+    def chosen_parts(self) -> dict[str, Part]:
+        return parts(name.value for name in PartName if name not in self.without)
+
 
 class Plan:
     def __init__(self, settings: Settings) -> None:
+        self.settings, self.parts = settings, settings.chosen_parts()
         self.effort, papers = settings.effort, settings.chosen_papers()
         self.sandbox_for = cache(partial(Sandbox.prepare, settings.containers))
         self.sandbox, self.machine = self.sandbox_for("c"), this_machine()
@@ -60,31 +67,31 @@ class Plan:
         templates = digest_files((PACKAGE / "report" / "templates").iterdir())
         digest = sha256(python_digest(PACKAGE / "report" / "draw.py") + templates)
         report = ReportJob(source_digest=digest, papers=[paper.name for paper in papers])
-        self._add(report, [], [layout.chapter(paper.name) for paper in papers])
+        self.add(report, [], [layout.chapter(paper.name) for paper in papers])
 
     def inputs(self, stage: str, *names: str) -> list[str]:
         return [str(path) for path in self.jobs[layout.job(stage, *names)][1]]
 
     def write_jobs(self, out: Path) -> None:
         for description, (job, _) in self.jobs.items():
-            write_if_changed(out / description, job.model_dump_json(indent=1) + "\n")
+            write_if_changed(out / description, job.description())
 
-    def _add(self, job: Job, names: list[str], inputs: Iterable[Path] = ()) -> None:
+    def add(self, job: Job, names: list[str], inputs: Iterable[Path] = ()) -> None:
         self.jobs[layout.job(job.stage, *names)] = job, list(inputs)
 
     def _add_result(self, job: Job, *names: str) -> Path:
-        self._add(job, list(names))
+        self.add(job, list(names))
         return layout.result(job.stage, *names)
 
-    def _add_build(self, recipe: Recipe) -> list[Path]:
+    def add_build(self, recipe: Recipe) -> list[Path]:
         job = BuildJob(source_digest=recipe.identity(self.sandbox), recipe=recipe, sandbox=self.sandbox)
-        self._add(job, [recipe.name])
+        self.add(job, [recipe.name])
         return [layout.build_folder(recipe.name) / file for file in (RECORD, BINARY)]
 
     def _add_experiment(self, paper: Paper, experiment: Experiment) -> None:
         names, choices = [paper.name, experiment.name], [choose(one) for one in experiment.cases]
         recipes = {choice.recipe.name: choice.recipe for choice in choices if choice.recipe}
-        binaries = [file for one in [driver_recipe(Compiler()), *recipes.values()] for file in self._add_build(one)]
+        binaries = [file for one in [driver_recipe(Compiler()), *recipes.values()] for file in self.add_build(one)]
         models = {Path(inspect.getfile(type(catalog.manifest(one.scheme).scheme))) for one in experiment.cases}
         verify = VerifyJob(
             source_digest=python_digest(PACKAGE / "verify.py", *models),
@@ -92,7 +99,7 @@ class Plan:
             sandbox=self.sandbox,
             machine=self.machine,
         )
-        self._add(verify, names, binaries)
+        self.add(verify, names, binaries)
         measure = MeasureJob(
             source_digest=python_digest(PACKAGE / "measure.py", *models),
             choices=choices,
@@ -101,7 +108,7 @@ class Plan:
             experiment=experiment,
             verification=layout.verification(*names),
         )
-        self._add(measure, names, [measure.verification, *binaries])
+        self.add(measure, names, [measure.verification, *binaries])
 
     def _add_paper(self, paper: Paper) -> None:
         experiments = [*standard_experiments(paper, self.effort), *paper.study.experiments(self.effort)]
@@ -110,11 +117,15 @@ class Plan:
         for name, compute in paper.study.computations.items():
             digest = python_digest(Path(inspect.getfile(compute)))
             job = ComputeJob(source_digest=digest, paper=paper.name, name=name, effort=self.effort)
-            self._add(job, [paper.name, name])
+            self.add(job, [paper.name, name])
 
         folders = {paper.folder, *(manifest.folder for manifest in paper.schemes)}
         data = [path for folder in folders for path in folder.iterdir() if path.suffix in (".toml", ".csv")]
-        code = python_digest(PACKAGE / "chapter.py", *paper.folder.glob("*.py"))
+        code = python_digest(
+            PACKAGE / "chapter.py",
+            *paper.folder.glob("*.py"),
+            *(module_file(MODULES[PartName(name)]) for name in self.parts),
+        )
         judge = JudgeJob(
             source_digest=sha256(code + digest_files([paper.claims_file, *data])),
             paper=paper.name,
@@ -130,5 +141,7 @@ class Plan:
                 for entry in attacks_on(paper)
                 for name, job in attack_jobs(entry, self.effort, self.sandbox_for)
             ],
+            parts={name: part.plan(self, paper) for name, part in self.parts.items()},
         )
-        self._add(judge, [paper.name], [*judge.timings, *judge.computations, *judge.estimates, *judge.attacks])
+        results = [judge.timings, judge.computations, judge.estimates, judge.attacks, *judge.parts.values()]
+        self.add(judge, [paper.name], [path for paths in results for path in paths])

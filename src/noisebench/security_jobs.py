@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from noisebench import catalog, machine
 from noisebench.estimators.attack import Setting
 from noisebench.evidence import Computed
+from noisebench.job import Job
 from noisebench.options import Containers, CostModel
 from noisebench.parameters import Value
 from noisebench.provenance import commit, provenance
@@ -17,9 +18,8 @@ from noisebench.security import estimate
 from noisebench.security_records import AttackRuns, EstimatedSet, Estimates, SetToEstimate, Trial
 
 
-class ExactJob(BaseModel):
+class ExactJob(Job):
     stage: Literal["exact"] = "exact"
-    source_digest: str
     name: str
     function: str
     arguments: dict[str, Any]
@@ -30,9 +30,8 @@ class ExactJob(BaseModel):
         Computed(name=self.name, source_digest=self.source_digest, provenance=made, values=values).save(output)
 
 
-class EstimateJob(BaseModel):
+class EstimateJob(Job):
     stage: Literal["estimate"] = "estimate"
-    source_digest: str
     scheme: str
     sets: list[SetToEstimate]
     lattice_estimator: LatticeEstimator | None
@@ -54,9 +53,8 @@ class Instance(BaseModel):
     control: bool = False
 
 
-class AttackJob(BaseModel):
+class AttackJob(Job):
     stage: Literal["sweep", "target"]
-    source_digest: str
     attack: str
     instances: list[Instance]
     seconds: float  # for each attempt

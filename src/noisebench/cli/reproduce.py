@@ -1,105 +1,19 @@
-"""`reproduce` and `report`: run the workflow with a progress bar, and say how it went."""
+"""`reproduce` and `report`: run the workflow, and say how it went."""
 
-import os
-import re
-import subprocess
-import sys
-import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TextIO
 
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
-
-from noisebench import catalog, layout
 from noisebench.chapter import Chapter, load_chapters
 from noisebench.cli.output import messages, print_json, print_table
-from noisebench.errors import Failure, InputError, unknown
-from noisebench.files import PACKAGE, ROOT, cache_folder, locked, make_folder, write_atomically
+from noisebench.cli.workflow import exclusive, profile_folder, run_workflow
+from noisebench.errors import Failure
+from noisebench.files import ROOT
 from noisebench.options import Containers
 from noisebench.plan import Settings
 from noisebench.report.summary import counts_table, headline
 from noisebench.sage import LatticeEstimator
 from noisebench.sandbox import Sandbox
 from noisebench.security_plan import environments_needed
-
-PROFILES = ROOT / "workflows" / "profiles"
-
-
-@dataclass
-class _Run:
-    finished: int = 0
-    failed_logs: dict[str, None] = field(default_factory=dict)
-
-
-def _profile_folder(name: str) -> Path:
-    for folder in (PROFILES / name, Path(name)):
-        if (folder / "config.yaml").is_file():
-            return folder.resolve()
-    raise unknown("profile", name, [folder.name for folder in PROFILES.iterdir()])
-
-
-@contextmanager
-def _exclusive(out: Path) -> Iterator[int]:
-    if not os.access(make_folder(out), os.W_OK):
-        raise InputError(f"cannot write into {out}")
-    with locked(out / layout.LOCK, waiting=f"Waiting for another run in {out} to finish") as lock:
-        yield lock
-
-
-def _follow(lines: Iterator[str]) -> _Run:
-    run = _Run()
-    columns = BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
-    with Progress(*columns, console=messages, transient=True, refresh_per_second=2) as progress:
-        task = progress.add_task("planning", total=None)
-        for line in lines:
-            if failed := re.match(r"\s+log: (.+) \(check log file", line):
-                run.failed_logs[failed[1]] = None
-            elif started := re.match(r"\s+log: logs/(.+)\.log", line):
-                progress.update(task, description=started[1].replace("/", " ", 1))
-                if not messages.is_terminal:
-                    messages.print(started[1].replace("/", " ", 1))
-            elif steps := re.match(r"(\d+) of (\d+) steps", line):
-                run.finished = int(steps[1])
-                progress.update(task, completed=run.finished, total=int(steps[2]))
-    return run
-
-
-def _run_workflow(settings: Settings, profile: Path, lock: int) -> int:
-    """Returns the number of jobs that ran."""
-    out, log_path = settings.out, make_folder(settings.out / "logs") / "snakemake.log"
-    write_atomically(out / "settings.json", settings.model_dump_json(indent=1) + "\n")
-    command = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(ROOT / "Snakefile"), "--nocolor"]
-    # Snakemake's own lock outlives a killed run. Ours does not, and Snakemake inherits it.
-    command += ["--profile", str(profile), "--configfile", "settings.json", "--nolock"]
-    environment = os.environ | {"PYTHONPATH": str(PACKAGE.parent), "NOISEBENCH_PATH": catalog.search_path()}
-    environment["NOISEBENCH_CACHE"] = str(cache_folder())
-    # Into a file and not a pipe, on which Snakemake would hang if this process were killed.
-    with (
-        log_path.open("w") as log,
-        log_path.open(errors="replace") as reader,
-        subprocess.Popen(command, cwd=out, env=environment, stdout=log, stderr=log, pass_fds=[lock]) as snakemake,
-    ):
-        run = _follow(_lines_until_exit(reader, snakemake))
-    for failed in run.failed_logs:
-        lines = (out / failed).read_text(errors="replace").strip().splitlines()
-        messages.print(f"failed: see {out / failed}", *(f"\n    {line}" for line in lines[-6:]), sep="")
-    if run.failed_logs:
-        raise Failure(f"{len(run.failed_logs)} failed; the jobs that do not need them finished; no report was written")
-    if snakemake.returncode:
-        raise Failure(f"the workflow stopped; {log_path} ends:\n{log_path.read_text(errors='replace')[-1500:]}")
-    return max(0, run.finished - 1)  # the default target does no work
-
-
-def _lines_until_exit(file: TextIO, writer: subprocess.Popen[bytes]) -> Iterator[str]:
-    pending, running = "", True
-    while running:
-        time.sleep(0.1)
-        running = writer.poll() is None
-        *lines, pending = (pending + file.read()).split("\n")
-        yield from lines
 
 
 def _close(chapters: Sequence[Chapter], out: Path, as_json: bool, **more: object) -> None:
@@ -118,11 +32,14 @@ def _close(chapters: Sequence[Chapter], out: Path, as_json: bool, **more: object
 
 
 def reproduce(settings: Settings, profile: str, as_json: bool) -> None:
-    papers, profile_folder = [paper.name for paper in settings.chosen_papers()], _profile_folder(profile)
+    papers, folder = [paper.name for paper in settings.chosen_papers()], profile_folder(profile)
     backend = LatticeEstimator.find(settings.lattice_estimator)
-    with _exclusive(settings.out) as lock:
+    with exclusive(settings.out) as lock:
         in_docker = Sandbox.prepare(settings.containers).image is not None
-        for environment in environments_needed(settings.chosen_papers(), backend):  # here, where the user sees it
+        needed = [*environments_needed(settings.chosen_papers(), backend)]
+        for paper in settings.chosen_papers():
+            needed += [name for part in settings.chosen_parts().values() for name in part.environments(paper)]
+        for environment in dict.fromkeys(needed):  # here, where the user sees it
             Sandbox.prepare(settings.containers, environment)
         if settings.containers == Containers.AUTO and not in_docker:
             messages.print("No Docker engine answers, so the pinned tools run on the host; the results will say so.")
@@ -131,7 +48,7 @@ def reproduce(settings: Settings, profile: str, as_json: bool) -> None:
             "out": settings.out.resolve(),
             "lattice_estimator": backend and backend.package,
         }
-        jobs = _run_workflow(settings.model_copy(update=decided), profile_folder, lock)
+        jobs = run_workflow(ROOT / "Snakefile", settings.model_copy(update=decided), settings.out, folder, lock)
         messages.print(f"{jobs} jobs ran." if jobs else "Nothing changed, so no job ran.")
         _close(load_chapters(settings.out, papers), settings.out.resolve(), as_json, jobs=jobs)
 
@@ -140,5 +57,5 @@ def report(out: Path, as_json: bool) -> None:
     load_chapters(out)  # refuses a folder with no results before anything is written into it
     from noisebench.report.draw import draw
 
-    with _exclusive(out):
+    with exclusive(out):
         _close(draw(out), out.resolve(), as_json)

@@ -17,7 +17,7 @@ from noisebench.report.tables import as_csv, as_latex, column_widths, numeric_co
 
 TEMPLATES = Path(__file__).parent / "templates"
 CLAIM_COLUMNS = ["id", "published", "ours", "verdict", "basis", "reason", "unit", "where", "quantity", "parameters"]
-HARDWARE_COLUMNS = ["core", "variant", "family", "operation", "cycles", "lut", "ff", "dsp", "bram"]
+HARDWARE_COLUMNS = ["core", "variant", "family", "operation", "cycles", "lut", "ff", "dsp", "bram", "mhz", "status"]
 
 
 def _block(out: Path, prefix: str, exhibit: Exhibit) -> dict[str, Any]:
@@ -71,7 +71,8 @@ def draw(out: Path, papers: list[str] | None = None) -> list[Chapter]:
     sections = _sections(out, chapters)
     claims = [[claim[column] for column in CLAIM_COLUMNS] for section in sections for claim in section["claims"]]
     write_atomically(out / "claims.csv", as_csv(CLAIM_COLUMNS, claims))
-    write_atomically(out / "hardware.csv", as_csv(HARDWARE_COLUMNS, []))  # no scheme declares a core
+    cores = [[row.get(column, "") for column in HARDWARE_COLUMNS] for chapter in chapters for row in chapter.hardware]
+    write_atomically(out / "hardware.csv", as_csv(HARDWARE_COLUMNS, cores))
 
     # The text reaches Typst as JSON strings, which it never reads as markup.
     inputs = {"sections": json.dumps(sections)}

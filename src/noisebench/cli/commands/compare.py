@@ -1,0 +1,5 @@
+"""The command that gates on speed."""
+
+from typer import Typer
+
+commands = Typer()

@@ -1,0 +1,5 @@
+"""The command that evaluates parameter sets."""
+
+from typer import Typer
+
+commands = Typer()

@@ -1,0 +1,5 @@
+"""The command that looks for leaks."""
+
+from typer import Typer
+
+commands = Typer()
