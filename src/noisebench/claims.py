@@ -1,13 +1,16 @@
 """A paper's published numbers, as listed in paper/claims/."""
 
-import csv
+import re
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
-from noisebench.errors import InputError
+from noisebench.errors import InputError, unknown
 from noisebench.parameters import parse_integer, parse_real
+from noisebench.tabular import Row, read_table
+
+MAY_BE_EMPTY = ("where", "quantity", "unit", "platform")
 
 
 class Question(BaseModel):
@@ -44,18 +47,33 @@ class Claim(Question):
         return Question.model_validate(self.model_dump(exclude={"value"}))
 
 
+def _claim(row: Row) -> Claim:
+    cells = row.lowered()
+    if row.fault:
+        raise InputError(f"{row.place}: {row.fault}")
+    if stray := next((column for column in cells if column not in Claim.model_fields), None):
+        raise InputError(f"{row.place}: {unknown('column', stray, Claim.model_fields)}")
+    words = [word.split("=") for word in row.with_points(cells.get("parameters", "")).split(";")]
+    cells["parameters"] = ";".join("=".join(part.strip() for part in word) for word in words)
+    if "kind" in cells:
+        cells["kind"] = cells["kind"].lower()
+    if "value" in cells:
+        value = cells["value"] = re.sub(r"^(-?0),(?=\d+$)", r"\1.", row.with_points(cells["value"]))
+        if re.fullmatch(r"-?[\d.]+([,' ][\d.]+)+", value):
+            raise InputError(f"{row.place}, field value: {value} is ambiguous: write a decimal point, and no separator")
+    try:
+        return Claim.model_validate(dict.fromkeys(MAY_BE_EMPTY, "") | cells)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise InputError(f"{row.place}, field {fault['loc'][0]}: {fault['msg']}") from None
+
+
 def read_claims(path: Path) -> dict[str, Claim]:
     if not path.is_file():
         raise InputError(f"{path}: the paper's claims file is missing")
     claims: dict[str, Claim] = {}
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        rows = csv.DictReader(file)
-        for row in rows:
-            try:
-                claim = Claim.model_validate(row)
-            except ValidationError as error:
-                fault = error.errors()[0]
-                raise InputError(f"{path}, row {rows.line_num}, field {fault['loc'][0]}: {fault['msg']}") from None
-            if claims.setdefault(claim.id, claim) is not claim:
-                raise InputError(f"{path}, row {rows.line_num}, field id: {claim.id} is there twice")
+    for row in read_table(path, Claim.model_fields):
+        claim = _claim(row)
+        if claims.setdefault(claim.id, claim) is not claim:
+            raise InputError(f"{row.place}, field id: {claim.id} is there twice")
     return claims
