@@ -99,6 +99,24 @@ static inline uint64_t nb_opaque(uint64_t value)
   return value;
 }
 
+/* For `noisebench leaks`: from here on, these bytes no longer count as secret. NB_PUBLIC is for what the scheme reveals
+ * by design, and NB_DECLARED_LEAK for what this code is known to give away, which is still reported. `what` is a string
+ * literal of plain words, and is listed in the result.
+ *
+ * A mark is one nop. A section that is never loaded holds its address, and the checker puts a breakpoint there. So the
+ * binary that is checked is the one that is timed. */
+#define NB_PUBLIC(bytes, size, what) NB_MARK("public", bytes, size, what)
+#define NB_DECLARED_LEAK(bytes, size, what) NB_MARK("declared", bytes, size, what)
+
+#define NB_MARK_CODE(text) "1: nop\n.pushsection .nb_marks, \"\"\n.quad 1b\n.asciz \"" text "\"\n.popsection"
+#ifdef __x86_64__
+#define NB_MARK(kind, bytes, size, what)                                                                               \
+  __asm__ volatile(NB_MARK_CODE(kind " " what) : : "a"(bytes), "d"((size_t)(size)) : "memory")
+#else
+#define NB_MARK(kind, bytes, size, what)                                                                               \
+  __asm__ volatile(NB_MARK_CODE(kind " " what) : : "r"(bytes), "r"((size_t)(size)) : "memory")
+#endif
+
 /* Zeroed memory on a cache line, for free(). Tables beyond the first-level cache ask for huge pages: with small ones,
  * the cache sets that a table lands in, and so its speed, change from one process to the next. */
 static inline void *nb_alloc(size_t size)

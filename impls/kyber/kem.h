@@ -80,6 +80,7 @@ static inline void hash_key_seed(uint8_t seeds[2 * SEED_BYTES], const uint8_t *d
   memcpy(input, d, SEED_BYTES);
   input[SEED_BYTES] = (uint8_t)k;
   sha3_512(seeds, input, ROUND3 ? SEED_BYTES : sizeof input);
+  NB_PUBLIC(seeds, SEED_BYTES, "rho, the seed of the matrix, which is part of the public key");
 }
 
 /* Round 3's last step: key = KDF(key || H(c)). */

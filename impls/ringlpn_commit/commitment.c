@@ -42,6 +42,7 @@ static int are_elements(const field_shape *shape, nb_bytes given, size_t count)
   for (size_t i = 1; padding(shape) && i <= count; i++) {
     stray |= given.data[i * shape->bytes - 1] & padding(shape);
   }
+  NB_PUBLIC(&stray, sizeof stray, "the padding bits of an input, which must be zero");
   return !stray;
 }
 
@@ -71,6 +72,13 @@ static size_t weight(const uint8_t *vector, size_t size)
   return total;
 }
 
+static int is_within_cap(const commitment *c)
+{
+  int within = weight(c->e, c->size) <= c->max_weight;
+  NB_PUBLIC(&within, sizeof within, "whether noise is above the cap, so that it is redrawn or an opening fails");
+  return within;
+}
+
 /* r, and capped noise in c->e. */
 static void draw(commitment *c, uint8_t *r, const uint8_t *seed)
 {
@@ -81,7 +89,7 @@ static void draw(commitment *c, uint8_t *r, const uint8_t *seed)
   do {
     sample_bernoulli(&c->bernoulli, &stream, c->e);
     clear_padding(&c->shape, c->e, c->shape.beta);
-  } while (weight(c->e, c->size) > c->max_weight);
+  } while (!is_within_cap(c));
 }
 
 static int has_form(const nb_call *call, size_t inputs, size_t out_size)
@@ -183,7 +191,7 @@ static nb_status verify(void *state, const nb_call *call)
   }
   multiplier_encode(c->products, c->e, call->in[0].data, call->in[1].data);
   add(c->e, call->in[2].data, c->size);
-  return weight(c->e, c->size) <= c->max_weight ? NB_OK : NB_REJECTED;
+  return is_within_cap(c) ? NB_OK : NB_REJECTED;
 }
 
 static field_shape read_shape(const nb_setup *given)

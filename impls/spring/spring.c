@@ -83,6 +83,7 @@ static nb_status load_key(spring *s, nb_bytes key)
     valid &= load_unit(s, i, key.data + i * sizeof(polynomial));
   }
   s->input_bits = units - 1;
+  NB_PUBLIC(&valid, sizeof valid, "whether the key is valid");
   return valid ? NB_OK : NB_REJECTED;
 }
 

@@ -86,6 +86,7 @@ size_t keep_symbols(symbol_rule rule, uint8_t *symbols, polynomial *blocks, size
       rejected[words] = narrow_word(bytes + words * WORD, block->at + i);
     }
   }
+  NB_DECLARED_LEAK(rejected, words * sizeof *rejected, "which coefficients are rejected");
   uint8_t *end = rule.d == 16  ? append(symbols, bytes, rejected, words, 16)
                  : rule.d == 8 ? append(symbols, bytes, rejected, words, 8)
                                : append(symbols, bytes, rejected, words, 1);

@@ -24,7 +24,7 @@ BINARY = "binary"
 
 
 class Compiler(BaseModel, frozen=True):
-    """What is timed is built by the default. The others check the same sources, on the host."""
+    """What is timed is built by the default. The others check the same sources, and show what a compiler is worth."""
 
     name: Literal["gcc", "clang", "arm"] = "gcc"
     optimisation: str = "-O3"
@@ -34,6 +34,10 @@ class Compiler(BaseModel, frozen=True):
     @property
     def environment(self) -> str:
         return "c" if self.name == "gcc" else self.name
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} {self.optimisation}"
 
     def program(self, cxx: bool = False) -> Path:
         names = {"gcc": ("gcc", "g++"), "clang": ("clang", "clang++"), "arm": ("aarch64-conda-linux-gnu-gcc",) * 2}
@@ -57,6 +61,9 @@ class Compiler(BaseModel, frozen=True):
         return [str(prefix / "bin" / "qemu-execve-aarch64"), "-L", str(prefix / "aarch64-conda-linux-gnu" / "sysroot")]
 
 
+MATRIX = [Compiler(name=name, optimisation=level) for name in ("gcc", "clang") for level in ("-O2", "-O3", "-Os")]
+
+
 class Recipe(BaseModel):
     """All that a binary depends on, besides the tools."""
 
@@ -69,17 +76,23 @@ class Recipe(BaseModel):
     source_digest: str
     flags: list[str]
     libraries: list[str] = []
+    headers: list[str] = []  # other tool environments, whose include folders it uses
     compiler: Compiler
 
     @property
     def name(self) -> str:
         fixed = "-".join(self.fixed)
         readable = fixed if re.fullmatch(r"[\w-]{0,40}", fixed, re.ASCII) else sha256(fixed)[:12]
-        return ".".join(part for part in (self.scheme, self.impl, self.isa, readable) if part)
+        compiler = self.compiler.label.replace(" ", "") if self.impl and self.compiler != Compiler() else ""
+        return ".".join(part for part in (self.scheme, self.impl, self.isa, readable, compiler) if part)
+
+    @property
+    def environments(self) -> list[str]:
+        return [self.compiler.environment, *self.headers]
 
     def identity(self, sandbox: Sandbox) -> str:
         """Changes exactly when the binary might. It does not depend on where the sources lie."""
-        tools = [sandbox.image or sandbox.prefix.name, provision.location(self.compiler.environment).name]
+        tools = [sandbox.image or sandbox.prefix.name, *(provision.location(name).name for name in self.environments)]
         return sha256(json.dumps([self.model_dump(exclude={"sources"}), tools, digest_files([Path(__file__)])]))
 
 
@@ -133,6 +146,8 @@ def _recorded_flags(work: Path) -> list[str]:
 def build(recipe: Recipe, folder: Path, sandbox: Sandbox) -> Build:
     """Leaves the binary and its record in `folder`. Each appears whole, the record last."""
     folder = make_folder(folder).resolve()
+    includes = [f"-isystem{provision.environment(name) / 'include'}" for name in recipe.headers]
+    other_tools = {provision.environment(name) for name in recipe.environments} - {sandbox.prefix}
     settings = {
         "CMAKE_C_COMPILER": recipe.compiler.program(),
         "CMAKE_CXX_COMPILER": recipe.compiler.program(cxx=True),
@@ -140,7 +155,7 @@ def build(recipe: Recipe, folder: Path, sandbox: Sandbox) -> Build:
         "CMAKE_CXX_COMPILER_FORCED": "ON",
         "NB_OUTPUT": recipe.output,
         "NB_SOURCES": ";".join(map(str, recipe.sources)),
-        "NB_FLAGS": ";".join(recipe.flags),
+        "NB_FLAGS": ";".join(recipe.flags + includes),
         "NB_LIBRARIES": ";".join(recipe.libraries),
         "NB_PREFIX": sandbox.prefix if recipe.libraries else "",
     }
@@ -151,7 +166,7 @@ def build(recipe: Recipe, folder: Path, sandbox: Sandbox) -> Build:
         steps = [configure, ["cmake", "--build", temporary], [str(recipe.compiler.program()), "--version"]]
         shell = ["bash", "-c", " >&2 && ".join(map(shlex.join, steps))]
         with locked(cache_folder() / "timing.lock", shared=True):
-            done = sandbox.run(shell, reads=roots(), writes=[work])
+            done = sandbox.run(shell, reads=[*roots(), *other_tools], writes=[work])
         if done.returncode:
             raise Failure(f"{recipe.name} does not build:\n{done.stderr}")
         (folder / "compiler.log").write_text(done.stderr)

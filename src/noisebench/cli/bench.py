@@ -1,7 +1,8 @@
 """`bench`: one scheme's speed, beside the baselines."""
 
 from noisebench import catalog
-from noisebench.cases import Case, Experiment, case, choose
+from noisebench.build import MATRIX, Compiler
+from noisebench.cases import Case, Choice, Experiment, case, choose
 from noisebench.catalog import Manifest
 from noisebench.cli.output import messages, print_json, print_table
 from noisebench.driver import Driver
@@ -35,12 +36,30 @@ def _cases(
     ]
 
 
-def _as_json(one: Measurement, timings: Timings) -> dict[str, object]:
+def _compiler(choice: Choice) -> str:
+    return choice.recipe.compiler.label if choice.recipe else ""
+
+
+def _by_compiler(cases: list[Case], asked: list[str], compilers: bool) -> list[list[Choice]]:
+    """Each case under the default compiler, and then our own code, if asked for, under each of the others."""
+    own = [
+        one
+        for one in cases
+        if one.key in asked
+        and not catalog.manifest(one.scheme).implementation(one.impl).libraries
+        and choose(one).recipe
+    ]
+    others = [compiler for compiler in MATRIX if compilers and compiler != Compiler()]
+    return [[choose(one) for one in cases], *([choose(one, compiler) for one in own] for compiler in others)]
+
+
+def _as_json(one: Measurement, compiler: str, timings: Timings) -> dict[str, object]:
     assert one.build and one.time and one.time_ns
     return {
         **one.model_dump(include={"scheme", "parameters", "impl", "operation", "threads", "fallback"}),
         "isa": one.build.isa,
         "built_from": one.build.impl,
+        "compiler": compiler,
         "unit": f"{timings.clock.unit}/{one.per}",
         **one.time.model_dump(),
         "clock": timings.clock.name,
@@ -53,11 +72,12 @@ def _as_json(one: Measurement, timings: Timings) -> dict[str, object]:
     }
 
 
-def _as_row(one: Measurement, timings: Timings) -> list[str]:
+def _as_row(one: Measurement, compiler: str, timings: Timings) -> list[str]:
     assert one.build and one.time
     isa = one.build.isa if one.build.impl == one.impl else f"{one.build.isa} ({one.build.impl})"
     ratios = [number(ratio.median) if ratio else "" for ratio in (one.vs_chacha20, one.vs_aes)]
-    return [one.operation, one.impl, isa, with_interval(one.time), f"{timings.clock.unit}/{one.per}", *ratios]
+    unit = f"{timings.clock.unit}/{one.per}"
+    return [one.operation, one.impl, isa, compiler, with_interval(one.time), unit, *ratios]
 
 
 def bench(
@@ -69,29 +89,34 @@ def bench(
     threads: int,
     containers: Containers,
     as_json: bool,
+    compilers: bool = False,
 ) -> None:
     cases = _cases(catalog.manifest(scheme), words, impls, operations, isa, threads)
-    asked = {one.key for one in cases}
+    asked = [one.key for one in cases]
     experiment = Experiment.of("bench", cases).model_copy(update={"rounds": ROUNDS})
-    choices = [choose(one) for one in experiment.cases]
+    groups = _by_compiler(experiment.cases, asked, compilers)
+    choices = [choice for group in groups for choice in group]
     driver = Driver.cached(Sandbox.prepare(containers))
     with messages.status("Building and verifying") as status:
-        subjects = verify(driver, choices)
+        subjects = [subject for group in groups for subject in verify(driver, group)]
         status.update("Measuring")
         timings = measure(driver, experiment, choices, subjects)
 
-    for one in timings.measurements:
+    results = list(zip(timings.measurements, map(_compiler, choices), strict=True))
+    for one, compiler in results:
         if one.status != "ok" or one.fallback:
             what = "fall-back" if one.status == "ok" else one.status
-            messages.print(f"{what}: {one.scheme} {one.impl} {one.operation}: {one.reason or one.fallback}")
-    timed = [one for one in timings.measurements if one.key in asked and one.status == "ok"]
+            by = f" ({compiler})" if compilers and compiler else ""
+            messages.print(f"{what}: {one.scheme} {one.impl} {one.operation}{by}: {one.reason or one.fallback}")
+    timed = [(one, compiler) for one, compiler in results if one.key in asked and one.status == "ok"]
+    timed.sort(key=lambda result: asked.index(result[0].key))
     if as_json:
-        print_json([_as_json(one, timings) for one in timed])
+        print_json([_as_json(one, compiler, timings) for one, compiler in timed])
     elif timed:
         where = "in Docker" if timings.provenance.image else "with no container"
         print(f"{cases[0].scheme} {as_words(cases[0].parameters)}, on {timings.provenance.machine.cpu}, {where}")
-        columns = ["operation", "impl", "isa", "median [95%]", "unit", "vs_chacha20", "vs_aes"]
-        print_table(columns, (_as_row(one, timings) for one in timed))
+        columns = ["operation", "impl", "isa", "compiler", "median [95%]", "unit", "vs_chacha20", "vs_aes"]
+        print_table(columns, (_as_row(one, compiler, timings) for one, compiler in timed))
     if any(one.status == "failed" for one in timings.measurements):
         raise Failure("an implementation failed its check, and was not timed")
     if not timed:
