@@ -9,10 +9,12 @@ module kyber_multiplier
     input  residue_t b_i,
     output residue_t product_o
 );
-  function automatic logic [15:0][11:0] multiples_of_208();
-    for (int i = 0; i < 16; i++) multiples_of_208[i] = 12'(i * (Q / 16));
+  // Not an indexed array: Yosys would take that for a ROM, and move it in front of the register that addresses it.
+  function automatic logic [11:0] times_208(input logic [3:0] digit);
+    logic [11:0] multiple = '0;
+    for (int i = 0; i < 16; i++) multiple |= digit == 4'(i) ? 12'(i * (Q / 16)) : '0;
+    return multiple;
   endfunction
-  localparam logic [15:0][11:0] TIMES_208 = multiples_of_208();
 
   logic [23:0] whole;  // 0 to (q - 1)^2
   logic signed [20:0] over_16;  // -3120 to 692224
@@ -21,9 +23,9 @@ module kyber_multiplier
 
   always_ff @(posedge clk_i) begin
     whole <= a_i * b_i;
-    over_16 <= 21'(whole[23:4]) - 21'(TIMES_208[whole[3:0]]);
-    over_256 <= over_16[20:4] - 17'(TIMES_208[over_16[3:0]]);
-    over_4096 <= over_256[16:4] - 13'(TIMES_208[over_256[3:0]]);
+    over_16 <= 21'(whole[23:4]) - 21'(times_208(whole[3:0]));
+    over_256 <= over_16[20:4] - 17'(times_208(over_16[3:0]));
+    over_4096 <= over_256[16:4] - 13'(times_208(over_256[3:0]));
     product_o <= lift(over_4096);
   end
 endmodule

@@ -9,13 +9,12 @@ module kyber_ntt_twiddles
     output residue_t   twiddle_o
 );
   // zeta^e for the forward direction, and then zeta^-e / 2.
-  function automatic residue_t [255:0] powers();
+  (* rom_style = "logic" *) residue_t powers[256];
+  initial
     for (int e = 0; e < 128; e++) begin
       powers[e] = scaled_root(RADIX, 8'(e));
       powers[128+e] = scaled_root(RADIX / 2, 8'(-e));
     end
-  endfunction
-  localparam residue_t [255:0] POWERS = powers();
 
   // FIPS 203 takes zeta^BitRev7(k), where k is a one and then the number of the block. Forward, that number is in the
   // position's low bits. The inverse stores its words in bit-reversed order, so it is in the high bits, reversed.
@@ -27,6 +26,6 @@ module kyber_ntt_twiddles
 
   always_ff @(posedge clk_i) begin
     exponent  <= inverse_i ? marker | {pair_i, 1'b0} & ~below : reversed_k;
-    twiddle_o <= POWERS[{inverse_i, exponent}];
+    twiddle_o <= powers[{inverse_i, exponent}];
   end
 endmodule
