@@ -13,6 +13,7 @@ from noisebench.claims import read_claims
 from noisebench.errors import InputError
 from noisebench.evidence import Computed, Evidence, Missing
 from noisebench.exhibits import Exhibit, Note
+from noisebench.fpga.part import csv_rows
 from noisebench.parts import parts
 from noisebench.provenance import commit
 from noisebench.records import Clock, Provenance, Record, Timings
@@ -104,6 +105,7 @@ def write_chapter(
         standings=standings(estimates, attacks),
         security=security,
         lattice_estimator=any(e.lattice_estimator for one in estimates for s in one.sets for e in s.estimates.values()),
+        hardware=csv_rows(evidence),
     )
 
 

@@ -10,6 +10,9 @@ dependencies:
   - python=3.12
   - pip
   - coreutils
+  - findutils
+  - sed
+  - grep
   - bash
   - pip:
       - cocotb>=2.1

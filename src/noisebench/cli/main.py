@@ -4,7 +4,18 @@ import sys
 
 import typer
 
-from noisebench.cli.commands import bench, compare, compute, design, evaluate, inventory, leaks, papers, security
+from noisebench.cli.commands import (
+    bench,
+    compare,
+    compute,
+    design,
+    evaluate,
+    hardware,
+    inventory,
+    leaks,
+    papers,
+    security,
+)
 from noisebench.errors import NoisebenchError
 
 app = typer.Typer(
@@ -14,7 +25,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for group in (papers, inventory, compute, bench, security, evaluate, design, compare, leaks):
+for group in (papers, inventory, compute, bench, security, hardware, evaluate, design, compare, leaks):
     app.add_typer(group.commands)
 
 

@@ -1,0 +1,1 @@
+"""The FPGA cores, a folder each."""

@@ -1,0 +1,1 @@
+"""Simulates, synthesises and routes the cores in hardware/. docs/hardware.md has the method."""
