@@ -16,7 +16,7 @@ module kyber_butterfly
     output residue_t top_o,
     output residue_t bottom_o
 );
-  localparam int WAIT = 4;  // for the product
+  localparam int WAIT = MULTIPLIER_LATENCY - 1;  // for the product
 
   logic [12:0] difference;
   residue_t factor, product;

@@ -3,6 +3,7 @@ package kyber_field_pkg;
   localparam int Q = 3329;
   localparam int ZETA = 17;  // of order 256
   localparam int RADIX = 1 << 12;  // kyber_multiplier divides by this
+  localparam int MULTIPLIER_LATENCY = 5;
 
   typedef logic [11:0] residue_t;  // from 0 to q - 1
 
