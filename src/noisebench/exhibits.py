@@ -52,6 +52,9 @@ class Point(BaseModel):
     high: float | None = None
     series: str = ""
     panel: str = ""
+    label: str = ""  # this and the next two are for figures of the kind "points"
+    published: bool = False  # drawn hollow
+    front: bool = False  # joined by a staircase
 
     @classmethod
     def of(cls, x: int | float | str, y: Interval, series: str = "", panel: str = "") -> "Point":
@@ -59,7 +62,7 @@ class Point(BaseModel):
 
 
 class Figure(BaseModel):
-    kind: Literal["lines", "bars", "parity"]  # parity: loose points, and the line y = x
+    kind: Literal["lines", "bars", "points", "parity"]  # parity: loose points, and the line y = x
     name: Name
     label: str
     caption: str

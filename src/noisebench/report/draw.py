@@ -3,6 +3,7 @@
 import base64
 import json
 from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +11,15 @@ import jinja2
 import typst
 
 from noisebench.chapter import Chapter, load_chapters
-from noisebench.exhibits import Exhibit, Figure, Note, Point, Table
+from noisebench.exhibits import Exhibit, Figure, Note, Table
 from noisebench.files import write_atomically
 from noisebench.report import figures, security, summary
-from noisebench.report.tables import as_csv, as_latex, column_widths, numeric_columns
+from noisebench.report.latex import as_latex
+from noisebench.report.tables import as_csv, column_widths, numeric_columns
 
 TEMPLATES = Path(__file__).parent / "templates"
 CLAIM_COLUMNS = ["id", "published", "ours", "verdict", "basis", "reason", "unit", "where", "quantity", "parameters"]
+POINT_COLUMNS = ["x", "y", "low", "high", "series", "panel"]
 HARDWARE_COLUMNS = ["core", "variant", "family", "operation", "cycles", "lut", "ff", "dsp", "bram", "mhz", "status"]
 
 
@@ -33,7 +36,8 @@ def _block(out: Path, prefix: str, exhibit: Exhibit) -> dict[str, Any]:
             return Note(label=exhibit.label, text="Skipped: none of its points could be measured here.").model_dump()
         case Figure():
             stem, files = out / "figures" / f"{prefix}-{exhibit.name}", figures.render(exhibit)
-            points = as_csv(list(Point.model_fields), (list(dict(point).values()) for point in exhibit.points))
+            columns = [*POINT_COLUMNS, *["label", "published", "front"] * (exhibit.kind == "points")]
+            points = as_csv(columns, ([getattr(point, column) for column in columns] for point in exhibit.points))
             for suffix, content in (files | {"csv": points.encode()}).items():
                 write_atomically(Path(f"{stem}.{suffix}"), content)
             return {"kind": "figure", "label": exhibit.label, "caption": exhibit.caption, "svg": files["svg"].decode()}
@@ -50,11 +54,14 @@ def _claims(chapter: Chapter) -> list[dict[str, str]]:
     ]
 
 
-def _sections(out: Path, chapters: Sequence[Chapter]) -> list[dict[str, Any]]:
-    def section(name: str, title: str, lead: str, exhibits: Iterable[Exhibit]) -> dict[str, Any]:
-        blocks = [_block(out, name, exhibit) for exhibit in exhibits]
-        return {"name": name, "title": title, "lead": lead, "blocks": blocks, "claims": []}
+def write_section(out: Path, name: str, title: str, lead: str, exhibits: Iterable[Exhibit]) -> dict[str, Any]:
+    """Writes the exhibits' own files, whose names start with `name`, and returns a section for `write_documents`."""
+    blocks = [_block(out, name, exhibit) for exhibit in exhibits]
+    return {"name": name, "title": title, "lead": lead, "blocks": blocks, "claims": []}
 
+
+def _sections(out: Path, chapters: Sequence[Chapter]) -> list[dict[str, Any]]:
+    section = partial(write_section, out)
     sections = [section("summary", "Summary", summary.headline(chapters), summary.front_page(chapters))]
     for chapter in chapters:
         lead = f"{chapter.authors}: {chapter.title}. {summary.headline([chapter])}"
@@ -73,7 +80,11 @@ def draw(out: Path, papers: list[str] | None = None) -> list[Chapter]:
     write_atomically(out / "claims.csv", as_csv(CLAIM_COLUMNS, claims))
     cores = [[row.get(column, "") for column in HARDWARE_COLUMNS] for chapter in chapters for row in chapter.hardware]
     write_atomically(out / "hardware.csv", as_csv(HARDWARE_COLUMNS, cores))
+    write_documents(out, sections)
+    return chapters
 
+
+def write_documents(out: Path, sections: Sequence[dict[str, Any]]) -> None:
     # The text reaches Typst as JSON strings, which it never reads as markup.
     inputs = {"sections": json.dumps(sections)}
     pdf = typst.compile(str(TEMPLATES / "report.typ"), sys_inputs=inputs, ignore_system_fonts=True)
@@ -83,4 +94,3 @@ def draw(out: Path, papers: list[str] | None = None) -> list[Chapter]:
     pages.filters["base64"] = lambda text: base64.b64encode(text.encode()).decode()
     page = pages.get_template("report.html").render(sections=sections, meanings=summary.MEANINGS)
     write_atomically(out / "report.html", page)
-    return chapters

@@ -2,7 +2,9 @@
 
 import io
 import math
+import warnings
 from itertools import cycle
+from typing import Any
 
 import matplotlib
 import seaborn as sns
@@ -10,6 +12,8 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
+from matplotlib.transforms import Bbox
+from matplotlib.typing import ColorType
 
 from noisebench.exhibits import Figure, Point
 
@@ -18,6 +22,7 @@ DASHES = ["-", "--", "-.", ":"]
 HATCHES = ["", "///", "...", "xxx", "\\\\\\", "---"]
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 PANELS_IN_A_ROW = 3
+LABEL_CHARACTERS = 28
 
 
 def _errors(points: list[Point]) -> list[list[float]] | None:
@@ -32,6 +37,38 @@ def _errors(points: list[Point]) -> list[list[float]] | None:
 def _power_of_two(value: float, _position: object) -> str:
     exponent = math.log2(value)
     return "2" + str(int(exponent)).translate(SUPERSCRIPTS) if exponent.is_integer() and value > 512 else f"{value:g}"
+
+
+def _loose_points(axes: Axes, points: list[Point], colour: ColorType, marker: str, dash: str) -> None:
+    """One series. Its front is a staircase: the least y at which each x can be had."""
+    name = points[0].series
+    for published, fill, suffix in ((False, colour, ""), (True, "white", ", published")):
+        if own := [point for point in points if point.published == published]:
+            xs, ys, label = [point.x for point in own], [point.y for point in own], (name + suffix).lstrip(", ")
+            axes.plot(xs, ys, ls="none", marker=marker, mfc=fill, mec=colour, mew=1, zorder=4 - published, label=label)
+    if front := sorted((float(point.x), point.y) for point in points if point.front):
+        xs, ys = [x for x, _ in front], [y for _, y in front]
+        label = f"{name}, Pareto front".lstrip(", ")
+        axes.plot(xs, ys, drawstyle="steps-pre", ls=dash, lw=1, color=colour, zorder=2, label=label)
+        axes.plot(xs, ys, ls="none", marker="o", ms=10, mfc="none", mec="0.2", mew=0.5, zorder=2)
+
+
+def _label_points(axes: Axes, points: list[Point]) -> None:
+    """Each label takes the first free corner of its point, and is left out if there is none."""
+    frame = axes.get_window_extent()
+    centres = axes.transData.transform([(float(point.x), point.y) for point in points])
+    taken = [Bbox.from_bounds(x - 6, y - 6, 12, 12) for x, y in centres]
+    for point in (point for point in points if point.label):
+        text = point.label if len(point.label) <= LABEL_CHARACTERS else f"{point.label[: LABEL_CHARACTERS - 1]}…"
+        for right, up in ((1, -1), (-1, 1), (1, 1), (-1, -1)):
+            corner: dict[str, Any] = {"ha": "left" if right > 0 else "right", "va": "bottom" if up > 0 else "top"}
+            corner |= {"textcoords": "offset points", "fontsize": 6.5, "in_layout": False, "zorder": 5}
+            label = axes.annotate(text, (float(point.x), point.y), (5 * right, 3 * up), **corner)
+            box = label.get_window_extent()
+            if frame.contains(*box.min) and frame.contains(*box.max) and not box.count_overlaps(taken):
+                taken.append(box)
+                break
+            label.remove()
 
 
 def _panel(axes: Axes, figure: Figure, points: list[Point], series: list[str]) -> None:
@@ -49,6 +86,8 @@ def _panel(axes: Axes, figure: Figure, points: list[Point], series: list[str]) -
             width = 0.8 / len(present)
             xs = [x - 0.4 + width * (present.index(name) + 0.5) for x in xs]
             axes.bar(xs, ys, width, color=colour, hatch=hatch, edgecolor="0.15", linewidth=0.5, label=name)
+        elif figure.kind == "points":
+            _loose_points(axes, own, colour, marker, dash)
         elif figure.kind == "parity":
             sns.scatterplot(x=xs, y=ys, ax=axes, color=colour, marker=marker, label=name, legend=False)
             axes.axline((xs[0], xs[0]), slope=1, color="0.4", linewidth=0.8)
@@ -63,6 +102,9 @@ def _panel(axes: Axes, figure: Figure, points: list[Point], series: list[str]) -
         crowded = max(map(len, labels)) * len(labels) > 110 * axes.get_position().width
         axes.set_xticks(range(len(places)), labels, rotation=30 * crowded, ha="right" if crowded else "center")
         axes.grid(visible=False, axis="x")
+    elif figure.log2_x and (figure.kind == "points" or len(places) > 48):
+        axes.set_xscale("log", base=2)
+        axes.xaxis.set_major_formatter(FuncFormatter(_power_of_two))
     elif figure.log2_x:
         axes.set_xscale("log", base=2)
         crowded = len(places) > 24 * axes.get_position().width
@@ -83,7 +125,7 @@ def _canvas(figure: Figure) -> Canvas:
     series = list(dict.fromkeys(point.series for point in figure.points))
     columns = 2 if len(panels) == 4 else min(len(panels), PANELS_IN_A_ROW)
     rows = math.ceil(len(panels) / columns)
-    canvas = Canvas(figsize=(7.2, 0.6 + 2.5 * rows), layout="constrained")
+    canvas = Canvas(figsize=(7.2, 0.6 + (3.4 if figure.kind == "points" else 2.5) * rows), layout="constrained")
     grid = list(canvas.subplots(rows, columns, sharey=figure.share_y, squeeze=False).flat)
     for unused in grid[len(panels) :]:
         unused.remove()
@@ -98,6 +140,11 @@ def _canvas(figure: Figure) -> Canvas:
     if legend:
         across = max(1, min(len(legend), 90 // (max(map(len, legend)) + 6)))
         canvas.legend(legend.values(), legend, loc="outside upper center", ncols=across, frameon=False)
+    if any(point.label for point in figure.points):
+        canvas.draw_without_rendering()  # labels are placed in the final layout
+        canvas.set_layout_engine("none")
+        for axes, panel in zip(grid, panels, strict=False):
+            _label_points(axes, [point for point in figure.points if point.panel == panel])
     return canvas
 
 
@@ -106,7 +153,8 @@ def render(figure: Figure) -> dict[str, bytes]:
     style = sns.axes_style("whitegrid") | sns.plotting_context("paper")
     style |= {"font.family": "DejaVu Sans", "text.parse_math": False, "svg.hashsalt": "noisebench", "pdf.fonttype": 42}
     files = {}
-    with matplotlib.rc_context(style):
+    with matplotlib.rc_context(style), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # a user's label in a script that the font lacks
         canvas = _canvas(figure)
         for suffix, undated in (("svg", {"Date": None}), ("pdf", {"CreationDate": None})):
             buffer = io.BytesIO()
