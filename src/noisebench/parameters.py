@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from functools import cache
 from typing import Any, Literal, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -11,6 +12,12 @@ from noisebench.errors import InputError, unknown
 
 Value = int | float | str
 MAX_INTEGER_BITS = 4096
+
+
+def _bounded(integer: int) -> int:
+    if abs(integer) > 2**MAX_INTEGER_BITS:
+        raise ValueError(f"the number is above the limit of 2^{MAX_INTEGER_BITS}")
+    return integer
 
 
 def parse_integer(written: object) -> int:
@@ -22,26 +29,28 @@ def parse_integer(written: object) -> int:
         base, exponent = int(power[1]), int(power[2])
         if (base.bit_length() - 1) * exponent > MAX_INTEGER_BITS:
             raise ValueError(f"{text} is above the limit of 2^{MAX_INTEGER_BITS}")
-        return int(base**exponent)
+        return _bounded(base**exponent)
     if re.fullmatch(r"[+-]?\d+(_\d+)*", text):
-        return int(text)
+        return _bounded(int(text))
     if re.fullmatch(r"[+-]?[1-9]\d{0,2}[.,]\d{3}", text):
         raise ValueError(f"{text} is ambiguous: write a whole number with no separator")
     if re.fullmatch(r"[+-]?\d+(\.\d*)?([eE][+-]?\d{1,3})?", text) and (exact := Fraction(text)).denominator == 1:
-        if abs(exact) > 2**53:
+        if abs(exact) >= 2**53:  # 2^53 + 1 rounds to it
             raise ValueError(f"{text} is a float too large to be exact: write it in full, or as a power such as 2^64")
         return int(exact)
     raise ValueError(f"{text!r} is not a whole number")
 
 
 def parse_real(written: object) -> float:
-    """Reads 0.125, 1/8 and 2^-3."""
+    """Reads 0.125, 1/8, 2^-3 and 12.5%."""
     text = str(written).strip()
     try:
         if power := re.fullmatch(r"(\d+)\s*(?:\^|\*\*)\s*([+-]?[\d.]+)", text):
             return float(float(power[1]) ** float(power[2]))
         if re.fullmatch(r"[+-]?(\d+/\d+|[\d.]+([eE][+-]?\d{1,3})?)", text):
             return float(Fraction(text))
+        if percent := re.fullmatch(r"([\d.]+) ?%", text):
+            return float(Fraction(percent[1]) / 100)
     except (ValueError, ArithmeticError):
         pass
     raise ValueError(f"{text!r} is not a number")
@@ -74,17 +83,24 @@ class Parameters(BaseModel):
         return {(field.alias or name).lower(): field.alias or name for name, field in cls.model_fields.items()}
 
     @classmethod
-    def read_value(cls, written_name: str, written: object) -> tuple[str, Any]:
+    @cache
+    def declaration(cls, written_name: str) -> tuple[str, type]:
+        """A parameter's public name, and which of int, float and str its values are."""
         name = cls.names().get(written_name.strip().lower())
         if name is None:
             raise unknown("parameter", written_name, cls.names().values())
         kind = next(field.annotation for key, field in cls.model_fields.items() if name == (field.alias or key))
         options = get_args(kind) if get_origin(kind) is Literal else ()
         kinds = {type(option) for option in options} if options else {kind, *get_args(kind)}
+        return name, float if float in kinds else int if int in kinds else str
+
+    @classmethod
+    def read_value(cls, written_name: str, written: object) -> tuple[str, Any]:
+        name, kind = cls.declaration(written_name)
         try:
-            if float in kinds:
+            if kind is float:
                 return name, parse_real(written)
-            return name, parse_integer(written) if int in kinds else str(written).strip().lower()
+            return name, parse_integer(written) if kind is int else str(written).strip().lower()
         except ValueError as error:
             raise InputError(f"{name}: {error}") from None
 

@@ -1,0 +1,1 @@
+"""`evaluate`: checks, estimates and times the parameter sets that a user gives. See docs/evaluate.md."""

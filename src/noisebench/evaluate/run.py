@@ -1,0 +1,90 @@
+"""Runs an evaluation: here, or as Snakemake jobs under a profile. Both leave the same records."""
+
+import multiprocessing
+import shutil
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from contextlib import suppress
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from noisebench import layout, machine
+from noisebench.cli.output import messages
+from noisebench.cli.workflow import exclusive, profile_folder, run_workflow
+from noisebench.errors import Failure, InputError
+from noisebench.evaluate.gather import gather
+from noisebench.evaluate.jobs import SetsJob
+from noisebench.evaluate.plan import Plan
+from noisebench.evaluate.records import EVALUATION, Evaluation, Options
+from noisebench.evaluate.sets import GivenSet
+from noisebench.files import ROOT, write_atomically
+from noisebench.sage import LatticeEstimator
+
+Progress = Callable[[str], None]
+DONE = "done"  # Snakemake's outputs: an empty file for each job
+
+
+class WorkflowSettings(BaseModel):
+    jobs: list[str]  # STAGE/NUMBER
+
+
+def _run_here(jobs: Sequence[SetsJob], out: Path, progress: Progress) -> None:
+    """Estimates on every core, and then the rest, one job at a time."""
+    estimates = [job for job in jobs if job.stage == "estimate"]
+    if estimates:
+        total, done = sum(len(job.tasks) for job in estimates), 0
+        workers = min(len(estimates), len(machine.usable_cpus()))
+        pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"))
+        try:
+            futures = {pool.submit(job.work, out): job for job in estimates}
+            for future in as_completed(futures):
+                done += len(futures[future].tasks)
+                progress(f"Estimated {done} of {total}")
+        finally:
+            pool.shutdown(cancel_futures=True)
+    others = [job for job in jobs if job.stage != "estimate"]
+    for number, job in enumerate(others, 1):
+        progress(f"{job.stage.capitalize()}: {len(job.tasks)} of {job.scheme} (job {number} of {len(others)})")
+        job.work(out)
+
+
+def _run_workflow(jobs: Sequence[SetsJob], out: Path, profile: Path, lock: int) -> None:
+    for folder in (DONE, "jobs"):
+        with suppress(FileNotFoundError):
+            shutil.rmtree(out / folder / "sets")
+    names = [f"{job.stage}/{number}" for number, job in enumerate(jobs)]
+    for name, job in zip(names, jobs, strict=True):
+        write_atomically(out / layout.job("sets", name), job.description())
+    try:
+        run_workflow(ROOT / "workflows" / "evaluate.smk", WorkflowSettings(jobs=names), out, profile, lock)
+    except Failure as error:  # the sets that it left without a result are marked as failed
+        messages.print(str(error).removesuffix("; no report was written"))
+
+
+def evaluate(
+    given: Sequence[GivenSet],
+    out: Path,
+    options: Options,
+    backend: LatticeEstimator | None = None,
+    progress: Progress = lambda _: None,
+    report: bool = True,
+) -> Evaluation:
+    if (out / layout.CHAPTERS).exists():
+        raise InputError(f"{out} holds the report of `reproduce`, which this one would replace: choose another --out")
+    profile = profile_folder(options.profile) if options.profile else None
+    plan, out = Plan.of(given, options, backend), out.resolve()
+    with exclusive(out) as lock:
+        jobs = list(plan.missing(out, workers=1 if profile else len(machine.usable_cpus())))
+        if jobs and profile:
+            _run_workflow(jobs, out, profile, lock)
+        elif jobs:
+            _run_here(jobs, out, progress)
+        evaluation = gather(plan, out, computed=sum(len(job.tasks) for job in jobs))
+        evaluation.save(out / EVALUATION)
+        if report:
+            from noisebench.evaluate.report import draw  # seaborn takes seconds to load
+
+            progress("Drawing the report")
+            draw(evaluation, out)
+    return evaluation

@@ -1,0 +1,76 @@
+"""The job that builds, verifies and times a batch of sets, all on one machine."""
+
+import inspect
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+from noisebench import catalog
+from noisebench.cases import Case, Experiment, baselines, case, choose
+from noisebench.catalog import Manifest
+from noisebench.driver import Driver
+from noisebench.evaluate.jobs import SetsJob, Task
+from noisebench.files import PACKAGE
+from noisebench.fingerprint import COMMON, c_digest, python_digest, sha256
+from noisebench.measure import measure
+from noisebench.provenance import this_machine
+from noisebench.records import Timings
+from noisebench.sandbox import Sandbox
+from noisebench.verify import verify
+
+
+def time_cases(cases: Sequence[Case], sandbox: Sandbox, rounds: int = 101) -> Timings:
+    """Interleaved in one process with the baselines. Only what has matched its model is timed."""
+    experiment = Experiment.of("evaluate", cases).model_copy(update={"rounds": rounds})
+    driver, choices = Driver.cached(sandbox), [choose(one) for one in experiment.cases]
+    return measure(driver, experiment, choices, verify(driver, choices))
+
+
+def _build_digest(manifest: Manifest, impl: str) -> str:
+    """Of every build that might be chosen, since the choice is made where the job runs."""
+    kinds = [one for kind, one in manifest.implementations.items() if kind in (impl, "ref")]
+    names = [name for one in kinds for group in (one.sources, *one.isa_sources.values()) for name in group]
+    sources = [path for name in names if (path := manifest.folder / name).is_file()]
+    return f"{kinds} {c_digest(sources)} {python_digest(Path(inspect.getfile(type(manifest.scheme))))}"
+
+
+class TimeSets(SetsJob):
+    stage: Literal["measure"] = "measure"
+    impl: str
+    sandbox: Sandbox
+
+    @staticmethod
+    def digest(manifest: Manifest, impl: str, sandbox: Sandbox, profile: str | None) -> str:
+        """A profile may send the jobs to other machines than this one."""
+        parts = [_build_digest(manifest, impl), impl, sandbox.image or sandbox.prefix.name]
+        parts += [_build_digest(catalog.manifest(one.scheme), one.impl) for one in baselines()]
+        parts += [c_digest([*(COMMON / "driver").glob("*.c"), COMMON / "CMakeLists.txt"])]
+        parts += [python_digest(PACKAGE / "measure.py"), this_machine().model_dump_json(), profile or "local"]
+        return sha256(" ".join(parts))
+
+    def _cases(self, task: Task) -> list[Case]:
+        return [case(self.scheme, self.impl, operation, task.parameters) for operation in task.operations]
+
+    def _share(self, timings: Timings, task: Task) -> Timings:
+        """A set's own measurements, in the order of its operations, and then the baselines'."""
+        by_key = {one.key: one for one in timings.measurements}
+        own = [by_key[one.key] for one in [*self._cases(task), *baselines()]]
+        return timings.model_copy(update={"measurements": own})
+
+    def record(self, task: Task) -> Timings:
+        return self._share(time_cases(self._cases(task), self.sandbox), task)
+
+    def work(self, out: Path) -> None:
+        """Together if that goes well. One set's crash fails all that share its process, so those run again alone."""
+        alone = list(self.tasks)
+        if len(alone) > 1:
+            try:
+                together = time_cases([one for task in self.tasks for one in self._cases(task)], self.sandbox)
+            except Exception:  # `each` meets it again, and records it for the set that raises it
+                return self.each(out, alone)
+            for task in self.tasks:
+                share = self._share(together, task)
+                if all(one.status != "failed" for one in share.measurements):
+                    share.save(out / task.result)
+                    alone.remove(task)
+        return self.each(out, alone)
