@@ -7,6 +7,7 @@ import math
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
+from itertools import accumulate
 
 from noisebench.estimators.cost import Cost
 from noisebench.parameters import Value
@@ -72,12 +73,13 @@ def lf1(k: int, tau: float, t: int, b: int) -> Plan | None:
 def _pairs_then_walsh(k: int, tau: float, t: int, b: int, bits: int, code: float = 0) -> Plan:
     """`code` is the log2 of a further bias."""
     needed = log2_walsh_samples(bits, log2_bias(tau, t) + code)
-    lists, (time, memory) = [size + math.log2(k) for size in _pair_lists(needed, t, b)], _walsh(bits, needed)
+    width = math.log2(k)
+    lists, (time, memory) = [size + width for size in _pair_lists(needed, t, b)], _walsh(bits, needed)
     # Lists that grow from too few samples would promise more than those samples can tell.
-    samples = max(lists[0] - math.log2(k), log2_walsh_samples(k, log2_bias(tau, 0)))
-    stored = max(*lists, samples + math.log2(k))
+    samples = max(lists[0] - width, log2_walsh_samples(k, log2_bias(tau, 0)))
+    stored = max(*lists, samples + width)
     return Plan(
-        log2_sum(samples + math.log2(k), *lists[1:], time), log2_sum(stored, memory), samples, {"steps": t, "block": b}
+        log2_sum(samples + width, *lists[1:], time), log2_sum(stored, memory), samples, {"steps": t, "block": b}
     )
 
 
@@ -87,6 +89,7 @@ def lf2(k: int, tau: float, t: int, b: int) -> Plan | None:
     return _pairs_then_walsh(k, tau, t, b, left)
 
 
+@lru_cache(maxsize=2**16)
 def covering_radius(length: int, rank: int) -> int:
     """By the sphere-covering bound. A geometric series stands for the inner shells of the ball."""
 
@@ -114,8 +117,9 @@ def code_bias(length: int, radius: int, weight: int) -> float | None:
 @lru_cache(maxsize=4096)
 def _log2_at_most(length: int, tau: float, weight: int) -> float:
     """The chance that this many Bernoulli bits have at most this weight."""
-    zero, odds = length * math.log2(1 - tau), math.log2(tau / (1 - tau))
-    return log2_sum(*(zero + log2_choose(length, w) + w * odds for w in range(weight + 1)))
+    odds = tau / (1 - tau)
+    steps = (math.log2(odds * (length - w) / (w + 1)) for w in range(weight))
+    return log2_sum(*accumulate(steps, initial=length * math.log2(1 - tau)))
 
 
 def covering(k: int, tau: float, t: int, b: int, wider: int, zeros: int, weight: int) -> Plan | None:
@@ -155,9 +159,14 @@ def _starts(k: int, t: int) -> list[tuple[int, ...]]:
 
 
 def _best_covering(k: int, tau: float, limits: Limits) -> Plan | None:
-    return limits.best(
-        descend(partial(covering, k, tau, t), start, limits) for t in _steps(k, tau) for start in _starts(k, t)
-    )
+    if limits.samples and limits.samples < k * k:  # the least that `covering` takes
+        return None
+    best = None
+    for t in _steps(k, tau):
+        if limits.rank(best) < (0, -2 * log2_bias(tau, t)):  # the last list alone is longer than that
+            break
+        best = limits.best([best, *(descend(partial(covering, k, tau, t), start, limits) for start in _starts(k, t))])
+    return best
 
 
 SEARCHES: dict[Method, Callable[[int, float, Limits], Plan | None]] = {
@@ -173,7 +182,7 @@ def costs(k: int, tau: float, limits: Limits) -> Iterator[Cost]:
     for method, search in SEARCHES.items():
         unlimited = method.cost(search(k, tau, Limits(access=limits.access)), limits)
         yield unlimited
-        if unlimited.conditional:
-            limited = method.cost(search(k, tau, limits), limits, "_limited")
+        if unlimited.conditional and (plan := search(k, tau, limits)):
+            limited = method.cost(plan, limits, "_limited")
             if not limited.conditional:
                 yield limited

@@ -1,11 +1,13 @@
 """Information-set decoding: pooled Gauss by our own formula, and the rest by those of cryptographic-estimators.
 
 That library's own search is too slow on a long code, so we search, and ask it for the cost of each point.
+Its exact binomials would take nine tenths of the time, so it is given `binomial` in their place.
 """
 
 import math
 from collections.abc import Callable, Iterator
-from functools import partial
+from contextlib import contextmanager
+from functools import lru_cache, partial
 from importlib.metadata import version
 from typing import Any
 
@@ -13,10 +15,11 @@ from noisebench.estimators.cost import Cost
 
 from .plans import Limits, Method, Plan, descend, entropy, log2_choose, log2_sum
 
-# The library computes C(n, w) exactly at every point. These are bounds on its length in bits.
+# The library works with C(n, w) as an integer at every point. These are bounds on its length in bits.
 QUICK_BINOMIAL = 2**15
 MAX_BINOMIAL = 2**17
 MAX_LENGTH = 2**40
+EXACT_BELOW = 64
 
 POOLED_GAUSS = Method(
     "pooled_gauss",
@@ -57,6 +60,28 @@ def pooled_gauss(k: int, tau: float, limits: Limits) -> Cost:
     return POOLED_GAUSS.cost(plan, limits)
 
 
+@lru_cache(maxsize=1024)
+def binomial(n: int, k: int) -> int:
+    """Exact if it is small, and otherwise to ten digits or more, by Stirling's series."""
+    if (k := min(k, n - k)) < EXACT_BELOW:
+        return math.comb(n, k) if k >= 0 else 0
+    series = sum(sign * (1 / (12 * x) - 1 / (360 * x**3)) for sign, x in ((1, n), (-1, k), (-1, n - k)))
+    nats = k * math.log(n / k) - (n - k) * math.log1p(-k / n) + math.log(n / (2 * math.pi * k * (n - k))) / 2 + series
+    shift = int(nats / math.log(2)) - 60
+    return int(math.exp(nats - shift * math.log(2))) << shift
+
+
+@contextmanager
+def _quick_binomials() -> Iterator[None]:
+    from cryptographic_estimators.SDEstimator import sd_helper
+
+    sd_helper.comb = binomial
+    try:
+        yield
+    finally:
+        sd_helper.comb = math.comb
+
+
 def _stern(k: int, p: int, shift: int) -> dict[str, int]:
     return {"p": p, "l": round(log2_choose(k // 2, p)) + shift}
 
@@ -91,7 +116,8 @@ def _plans(n: int, k: int, w: int, limits: Limits, unique: bool) -> Iterator[Cal
 
     problem = SDProblem(n, k, w, **({"nsolutions": 0} if unique else {}))
     with_table = partial(_evaluate, SDAlgorithms.Prange(problem), lambda r: {"r": r})
-    prange = limits.best(map(with_table, range((n - k).bit_length())))
+    with _quick_binomials():
+        prange = limits.best(map(with_table, range((n - k).bit_length())))
     table = {"r": int(prange.details["r"]) if prange else 0}
 
     def search(kind: Any, choose: Callable[..., dict[str, int]], *starts: tuple[int, ...]) -> Plan | None:
@@ -114,7 +140,9 @@ def library_costs(n: int, k: int, w: int, limits: Limits, unique: bool) -> Itera
     else:
         for method, search in zip(methods, _plans(n, k, w, limits, unique), strict=True):
             try:
-                yield method.cost(search(), limits)
+                with _quick_binomials():
+                    plan = search()
+                yield method.cost(plan, limits)
             except (ArithmeticError, ValueError) as error:
                 yield method.without_figure("failed", f"The library raised {error!r}.")
 

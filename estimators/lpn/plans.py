@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import combinations, product
+from operator import add
 from typing import Literal
 
 from noisebench.estimators.cost import OURS, Cost
@@ -18,8 +19,10 @@ ROUNDING = 1e-9
 
 
 def log2_sum(*terms: float) -> float:
-    top = max(terms)
-    return top + math.log2(sum(2 ** (term - top) for term in terms))
+    top, total = max(terms), 0.0
+    for term in terms:
+        total += math.exp2(term - top)
+    return top + math.log2(total)
 
 
 def log2_choose(n: int, k: int) -> float:
@@ -49,8 +52,10 @@ class Limits:
 
     def charged(self, plan: Plan) -> float:
         """Every operation pays for one access to the whole memory, which overstates the charge."""
+        if self.access == "free":
+            return plan.time
         memory = max(plan.memory, 1)
-        charges = {"free": 0, "logarithmic": math.log2(memory), "cube-root": memory / 3, "square-root": memory / 2}
+        charges = {"logarithmic": math.log2(memory), "cube-root": memory / 3, "square-root": memory / 2}
         return plan.time + charges[self.access]
 
     def exceeded(self, plan: Plan) -> Iterator[tuple[str, float, float]]:
@@ -66,7 +71,11 @@ class Limits:
         """Plans within the limits come first, by their time. The rest follow, by how far they are outside."""
         if plan is None:
             return math.inf, math.inf
-        return sum(need - limit for _, need, limit in self.exceeded(plan)), self.charged(plan)
+        excess = 0.0
+        if self.samples or self.memory:
+            for _, need, limit in self.exceeded(plan):
+                excess += need - limit
+        return excess, self.charged(plan)
 
     def best(self, plans: Iterable[Plan | None]) -> Plan | None:
         found = [plan for plan in plans if plan]
@@ -75,25 +84,28 @@ class Limits:
         return best
 
 
-def _directions(size: int) -> Iterator[Point]:
-    for count in (1, 2):
-        for axes, signs in product(combinations(range(size), count), product((1, -1), repeat=count)):
-            yield tuple(signs[axes.index(axis)] if axis in axes else 0 for axis in range(size))
+@cache
+def _directions(size: int) -> list[Point]:
+    return [
+        tuple(signs[axes.index(axis)] if axis in axes else 0 for axis in range(size))
+        for count in (1, 2)
+        for axes, signs in product(combinations(range(size), count), product((1, -1), repeat=count))
+    ]
 
 
 def descend(plan_at: Callable[..., Plan | None], point: Point, limits: Limits) -> Plan | None:
     """A local search: it changes one or two coordinates at a time, in strides that double while they help."""
-    plan, deadline = cache(plan_at), time.process_time() + SEARCH_SECONDS
-    settled = False
+    deadline, best = time.process_time() + SEARCH_SECONDS, limits.rank(found := plan_at(*point))
+    seen, settled = {point}, False  # none of those seen is better than the best
     while not settled and time.process_time() < deadline:
         settled = True
         for stride in _directions(len(point)):
-            while time.process_time() < deadline:
-                moved = tuple(x + step for x, step in zip(point, stride, strict=True))
-                if limits.rank(plan(*moved)) >= limits.rank(plan(*point)):
+            while (moved := tuple(map(add, point, stride))) not in seen:
+                seen.add(moved)
+                if (plan := plan_at(*moved)) is None or (rank := limits.rank(plan)) >= best:
                     break
-                point, stride, settled = moved, tuple(2 * step for step in stride), False
-    if found := plan(*point):
+                found, best, point, stride, settled = plan, rank, moved, tuple(map(add, stride, stride)), False
+    if found:
         found.cut_short = time.process_time() >= deadline
     return found
 

@@ -180,3 +180,11 @@ def test_a_search_that_runs_out_of_time_says_so(monkeypatch):
 def test_bad_input_is_refused(line, message):
     done = noisebench("estimate", *line.split())
     assert done.returncode == 2 and message in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("n", "k"), [(5, 7), (63, 31), (128, 64), (200, 137), (19456, 2492), (2**40, 64), (2**30, 900)]
+)
+def test_the_quick_binomial_has_ten_digits(n, k):
+    exact = math.comb(n, k)
+    assert abs(decoding.binomial(n, k) - exact) * 10**10 <= exact
