@@ -42,6 +42,8 @@ use rule estimate as measure with:
     conda:
         "envs/c.yaml"
     threads: workflow.cores  # nothing else runs beside a timing job
+    resources:
+        slurm_extra="--exclusive",
 
 
 use rule estimate as gpu with:
@@ -52,6 +54,8 @@ use rule estimate as gpu with:
     log:
         "logs/gpu/{name}.log",
     threads: workflow.cores
+    resources:
+        slurm_extra="--exclusive",
 
 
 use rule estimate as synthesise with:

@@ -202,7 +202,7 @@ def cautions(evaluation: Evaluation) -> Iterator[Exhibit]:
     yield from _table(
         "remarks",
         "Remarks",
-        "An incomplete estimate lacks an attack, or one ended on a limit of its search, so the true figure may be lower.",
+        "An incomplete estimate lacks an attack, or one ended on a search limit, so the true figure may be lower.",
         ["Set", "Where", "Status", "Why"],
         [
             [one.name, one.place.rpartition("/")[2] or "published", one.status, one.reason[:600]]

@@ -74,7 +74,7 @@ def _take(one: Result, path: Path) -> Sitting | None:
 
 
 def mark_front(results: Iterable[Result]) -> None:
-    """Within a scheme, by medians. A set whose estimate is incomplete may be weaker than it looks, and is never on it."""
+    """Within a scheme, by medians. A set whose estimate is incomplete may be weaker than it looks: it is left out."""
     rivals = defaultdict(list)
     for one in results:
         if one.status == "ok" and one.security is not None and one.speed is not None:

@@ -1,11 +1,11 @@
-"""The jobs of an evaluation. Each takes a batch of sets and leaves a record for each, so no set depends on its batch."""
+"""The jobs of an evaluation. Each takes a batch of sets, and leaves a record for every set."""
 
 import traceback
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from noisebench.errors import NoisebenchError
 from noisebench.files import write_atomically
@@ -28,7 +28,7 @@ class Task(BaseModel):
 class SetsJob(Job):
     stage: Literal["estimate", "measure", "hardware", "gpu"]
     scheme: str
-    tasks: list[Task] = []
+    tasks: list[Task] = Field(default=[])
 
     def record(self, task: Task) -> Record:
         raise NotImplementedError

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from noisebench.options import Containers, CostModel
 from noisebench.parameters import Value
@@ -38,7 +38,7 @@ class SetEstimate(Record):
 class SetFigures(Record):
     """Of a set on an FPGA or a GPU, as rows of a table."""
 
-    rows: list[Cells] = []
+    rows: list[Cells] = Field(default=[])
     skipped: str = ""
     failed: str = ""
 

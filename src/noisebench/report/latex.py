@@ -15,14 +15,14 @@ ESCAPES = (
 )
 MATHS = {"≤": "le", "≥": "ge", "≈": "approx", "≠": "ne", "∞": "infty", "→": "to", "∈": "in", "\N{MINUS SIGN}": ""}
 GREEK = (
-    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi omega "
-    "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi "
+    "omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
 )
 for _name in GREEK.split():
     _case = "SMALL" if _name.islower() else "CAPITAL"
     MATHS[unicodedata.lookup(f"GREEK {_case} LETTER {_name.upper().replace('LAMBDA', 'LAMDA')}")] = _name
 ESCAPES |= {character: rf"\ensuremath{{\{name}}}" if name else "-" for character, name in MATHS.items()}
-# The accents that LaTeX's default fonts have, by combining character, and the other characters that it sets as they are.
+# The accents that LaTeX's default fonts have, by combining character, and other characters that it sets as they are.
 ACCENTS = dict(
     zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", "`'^~=u.\"rHvc", strict=True)
 )
