@@ -19,7 +19,9 @@ module kyber_butterfly
   localparam int WAIT = MULTIPLIER_LATENCY - 1;  // for the product
 
   logic [12:0] difference;
-  residue_t factor, product;
+  // Kept, or Yosys 0.69 moves lift() into the DSP48E1's wider pre-adder, where its sum no longer wraps around.
+  (* keep *) residue_t factor;
+  residue_t product;
   always_ff @(posedge clk_i) begin
     difference <= 13'(b_i) - (inverse_i ? 13'(a_i) : '0);
     factor <= lift(difference);

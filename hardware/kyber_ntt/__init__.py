@@ -1,0 +1,1 @@
+"""Kyber's NTT and inverse NTT unit."""
