@@ -8,6 +8,8 @@
  *   case                     begin a timed case
  *   step NAME SIZE HEX...    add a call to that case
  *   measure ROUNDS NS        time all cases, interleaved, in samples of about NS nanoseconds
+ *   duel NS TOTAL_NS         time two cases by turns, in samples of about NS nanoseconds, for about TOTAL_NS
+ *   pad BYTES                take heap memory, so that what is allocated next lies elsewhere
  *   repeat PASSES            run the last case, untimed
  *   profile SAMPLES          run the last case, and print that many of its call stacks
  *   emit BYTES               write the raw output of the last case's first step, until BYTES are out
@@ -207,6 +209,23 @@ static void measure(void)
   nb_measure(cases, case_count, rounds, next_number());
 }
 
+static void duel(void)
+{
+  if (case_count != 2) {
+    nb_fail("a duel takes two cases");
+  }
+  uint64_t sample_ns = next_number();
+  nb_duel(cases, sample_ns, next_number());
+}
+
+static void pad(void)
+{
+  static void *volatile chain; /* each pad points to the one before, so none is lost or optimised away */
+  void **taken = (void **)nb_alloc(sizeof *taken + next_number());
+  *taken = chain;
+  chain = (void *)taken;
+}
+
 static void repeat(void)
 {
   nb_run_passes(last_case(), next_number());
@@ -239,7 +258,8 @@ static void obey(const char *name)
       {"pin", pin},       {"open", open_state}, {"operations", list_operations},
       {"call", call},     {"prepare", prepare}, {"case", begin_case},
       {"step", add_step}, {"measure", measure}, {"repeat", repeat},
-      {"emit", emit},     {"profile", profile},
+      {"emit", emit},     {"profile", profile}, {"duel", duel},
+      {"pad", pad},
   };
   for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
     if (strcmp(commands[i].name, name) == 0) {

@@ -23,4 +23,7 @@ void nb_run_passes(const nb_case *timed, uint64_t passes);
 /* Prints the clock, the passes chosen for each case, and then every raw reading. */
 void nb_measure(nb_case *cases, size_t count, uint64_t rounds, uint64_t sample_ns);
 
+/* Two cases with the same workload, in the order ABBA, with the same passes in a sample. Prints every reading. */
+void nb_duel(nb_case pair[2], uint64_t sample_ns, uint64_t total_ns);
+
 #endif
