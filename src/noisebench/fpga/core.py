@@ -36,6 +36,8 @@ class Variant(BaseModel):
     harness_top: str = ""
     harness_sources: list[Path] = []
     public_depth: int = 1  # the levels of modules that cocotb can reach into; each one slows the simulation
+    verilator_options: list[str] = []  # for the RTL's build, such as less unrolling for very wide vectors
+    optimise: bool = True  # the simulator's C++; for a wide design and a short run, that takes longer than it saves
 
     synthesise: dict[Family, Effort] = {}
     # Also run `Core.check` on the counted cells. Yosys has no model of block RAM for xc7 or ecp5.

@@ -36,7 +36,7 @@ class Simulator:
         design = (
             ["-Wno-fatal", "-Wno-lint", "-Wno-style", *self.netlist]
             if self.netlist
-            else self.shop.bring(variant.sources)
+            else [*variant.verilator_options, *self.shop.bring(variant.sources)]
         )
         parameters = {} if self.netlist and not variant.harness_top else variant.parameters
         command = ["verilator", "--cc", "--exe", "--prefix", "Vtop", "--Mdir", name, "--timescale", "1ns/1ns"]
@@ -44,7 +44,7 @@ class Simulator:
         command += _top(variant.harness_top or variant.top, parameters)
         self.shop.run([*command, *design, *self.shop.bring(variant.harness_sources), *arguments])
         # Compiling takes longer than simulating, above all for a netlist.
-        levels = [f"OPT_FAST={'-O0' if self.netlist else '-O1'}", "OPT_GLOBAL=-O1"]
+        levels = [f"OPT_FAST={'-O1' if variant.optimise and not self.netlist else '-O0'}", "OPT_GLOBAL=-O1"]
         self.shop.run(["make", "--silent", "-C", name, "-f", "Vtop.mk", "OBJCACHE=ccache", *levels])
         return self.shop.folder / name / "Vtop"
 

@@ -9,23 +9,19 @@ from noisebench.fpga.streams import Transfer, check_streams
 WORDS = 5
 
 
-def transfer(seed):
+def transfer(seed, bug):
     chance = random.Random(seed)
-    words = [chance.getrandbits(28) for _ in range(WORDS)]
-    return Transfer(struct.pack(f"<{WORDS}I", *words), struct.pack(f"<{WORDS}I", *accumulate(words)))
+    words = [chance.getrandbits(24) for _ in range(WORDS)]
+    given = [word | bug << 24 for word in words]
+    return Transfer(struct.pack(f"<{WORDS}I", *given), struct.pack(f"<{WORDS}I", *accumulate(words)))
 
 
 class Summer(Core):
     def variants(self):
-        shared = {"top": "summer", "sources": [Path(__file__).with_name("summer.sv")]}
-        families = {"xc7": "quick", "cyclonev": "full"}
-        faults = {"reversed": 1, "deaf": 2, "unreset": 3}
-        return [
-            Variant(
-                name="sound", parameters={"DELAY": 12}, synthesise=families, netlist=families, route="full", **shared
-            ),
-            *(Variant(name=name, parameters={"FAULT": n}, synthesise=families, **shared) for name, n in faults.items()),
-        ]
+        sources = [Path(__file__).with_name("summer.sv")]
+        steps = {"synthesise": {"xc7": "quick"}, "netlist": {"xc7": "quick"}, "route": "full"}
+        return [Variant(name="slow", top="summer", sources=sources, parameters={"DELAY": 12}, **steps)]
 
     def check(self, variant, simulator):
-        return {"sum": check_streams(simulator, [transfer(seed) for seed in range(3)])[0].cycles}
+        jobs = [transfer(seed, variant.settings.get("bug", 0)) for seed in range(3)]
+        return {"sum": check_streams(simulator, jobs, patience=200)[0].cycles}

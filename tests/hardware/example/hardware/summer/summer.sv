@@ -1,7 +1,6 @@
-// Answers each word with the sum of its job's words so far, DELAY cycles later. FAULT plants a bug.
+// Answers each word with the sum of its job's words so far, DELAY cycles later. A word's top byte can plant a bug.
 module summer #(
-    parameter int DELAY = 9,
-    parameter int FAULT = 0
+    parameter int DELAY = 9
 ) (
     input  logic        clk_i,
     input  logic        rst_i,
@@ -14,29 +13,30 @@ module summer #(
     input  logic        m_axis_tready,
     output logic        m_axis_tlast
 );
+  localparam logic [7:0] REVERSED = 1, DEAF = 2, UNRESET = 3, STUCK = 4;
+
   logic [31:0] sum;
-  if (FAULT == 3) begin : g_power_up
-    initial sum = 0;
-  end
-  logic [ 3:0] left;
-  logic        busy;
+  logic [7:0] bug;
+  logic [3:0] left;
+  logic busy;
 
   assign s_axis_tready = !busy;
-  assign m_axis_tvalid = busy && left == 0;
-  assign m_axis_tdata  = FAULT == 1 ? {sum[7:0], sum[15:8], sum[23:16], sum[31:24]} : sum;  // the byte order reversed
+  assign m_axis_tvalid = busy && left == 0 && bug != STUCK;
+  assign m_axis_tdata  = bug == REVERSED ? {sum[7:0], sum[15:8], sum[23:16], sum[31:24]} : sum;
 
   always_ff @(posedge clk_i) begin
     if (left != 0) left <= left - 1;
     if (s_axis_tvalid && !busy) begin
-      {sum, left, busy, m_axis_tlast} <= {sum + s_axis_tdata, 4'(DELAY - 1), 1'b1, s_axis_tlast};
+      {sum, left, busy} <= {sum + 32'(s_axis_tdata[23:0]), 4'(DELAY - 1), 1'b1};
+      {bug, m_axis_tlast} <= {s_axis_tdata[31:24], s_axis_tlast};
     end
-    if (m_axis_tvalid && (m_axis_tready || FAULT == 2)) begin  // deaf to back-pressure
+    if (m_axis_tvalid && (m_axis_tready || bug == DEAF)) begin
       busy <= 0;
       if (m_axis_tlast) sum <= 0;
     end
     if (rst_i) begin
       busy <= 0;
-      if (FAULT != 3) sum <= 0;  // a reset leaves the sum
+      if (bug != UNRESET) sum <= 0;
     end
   end
 endmodule
