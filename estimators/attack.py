@@ -21,6 +21,8 @@ class Setting:
     cores: int = 1
     containers: Containers = Containers.OFF  # for Sandbox.prepare and Sage.prepare
     progress: Callable[[float], None] = lambda share: None  # takes the share of the predicted work that is done
+    shard: tuple[int, int] = 0, 1  # (i, n): do only the i-th of n shares of the search, if the attack `splits`
+    called_off: Callable[[], bool] = lambda: False  # whether another shard has succeeded
 
 
 class Attempt(BaseModel):
@@ -45,6 +47,7 @@ class Attack(ABC, Generic[P]):
     control: str  # one sentence: the instance on which it must fail
     explanation: str = ""  # for the report: how it is predicted, and why the measurement departs from that if it does
     reads_keystream = False
+    splits = False  # whether it heeds `Setting.shard`
 
     @abstractmethod
     def mount(self, p: P, setting: Setting) -> Attempt:

@@ -25,6 +25,8 @@ def pin_python() -> None:
     pin_pypi("installer.lock", ["-"], "uv")
     pin_pypi("python.lock", ["pyproject.toml"])
     pin_pypi("python-dev.lock", ["pyproject.toml", "--group", "dev", "--constraint", str(ENVS / "python.lock")])
+    slurm = "snakemake-executor-plugin-slurm\nsnakemake-executor-plugin-slurm-jobstep"  # Snakemake brings all they need
+    pin_pypi("slurm.plugins.lock", ["-", "--no-deps"], slurm)
 
 
 def pin_conda(name: str) -> None:

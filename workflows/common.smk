@@ -6,11 +6,15 @@ import shlex
 import sys
 from pathlib import Path
 
+from noisebench import layout
 from noisebench.files import PACKAGE
-from noisebench.plan import Plan, Settings
+from noisebench.job import inputs_by_job
 
-PLAN = Plan(Settings.model_validate(config))
-PLAN.write_jobs(Path.cwd())
+if not workflow.remote_exec:  # a cluster's node reads this file too
+    from noisebench.plan import Plan, Settings
+
+    Plan(Settings.model_validate(config)).write_jobs(Path.cwd())
+INPUTS = inputs_by_job()
 
 # Runs one job. Compilers and implementations are started through noisebench.sandbox, in Docker or on the host. So the
 # rules' `conda:` lines only name the pins, and --software-deployment-method is not needed.
@@ -24,4 +28,4 @@ wildcard_constraints:
 
 def inputs_of(stage):
     """An input function: the results that the plan says this stage's job needs."""
-    return lambda wildcards: PLAN.inputs(stage, *wildcards)
+    return lambda wildcards: INPUTS[str(layout.job(stage, *wildcards))]

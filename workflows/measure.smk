@@ -10,6 +10,8 @@ rule measure:
     conda:
         "envs/c.yaml"
     threads: workflow.cores  # nothing else runs beside a timing job
+    resources:
+        slurm_extra="--exclusive",
     params:
         run=lambda _: RUN_JOB,
     shell:

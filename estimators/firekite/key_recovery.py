@@ -151,6 +151,7 @@ class KeyRecovery(Attack[P]):
 class TwoBlock(KeyRecovery[TwoBlockInstance]):
     parameters = TwoBlockInstance
     search = PairSearch
+    splits = True
     trial = "pairs of windows"
     explanation = (
         "Two windows of T = 3m + 20 bits are both free of noise with probability (1 - T/n)^(2k), and the prediction is "

@@ -197,11 +197,12 @@ class PairSearch(Search):
         return answer
 
     def hits(self, keystream: Keystream, limit: int) -> Generator[Hit, None, None]:
-        calls = self._calls(keystream, limit)
+        index, shards = self.setting.shard
+        calls = islice(self._calls(keystream, limit), index, None, shards)
         running: deque[Future[Answer]] = deque()
         with ThreadPoolExecutor(self.setting.cores) as pool:
             try:
-                while not self.timed_out:
+                while not (self.timed_out or self.setting.called_off()):
                     # With several cores, calls wait in the queue, so that no core idles behind a slow one.
                     for tiles in islice(calls, 2 * self.setting.cores - 1 - len(running)):
                         text = "".join(tile.text(keystream, self.plan.window) for tile in tiles)

@@ -3,11 +3,15 @@
 import json
 import pkgutil
 import sys
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from pydantic import BaseModel
 
+from noisebench import layout
 from noisebench.errors import NoisebenchError
+from noisebench.files import write_if_changed
+from noisebench.provision import ENVS
 
 
 class Job(BaseModel):
@@ -22,6 +26,22 @@ class Job(BaseModel):
     def description(self) -> str:
         kind = f"{type(self).__module__}:{type(self).__qualname__}"
         return json.dumps({"kind": kind} | self.model_dump(mode="json"), indent=1) + "\n"
+
+
+def write_jobs(out: Path, jobs: Mapping[Path, tuple[Job, Sequence[Path]]]) -> None:
+    """Each job's description, the results that each needs, and the pins that they all run with."""
+    for description, (job, _) in jobs.items():
+        write_if_changed(out / description, job.description())
+    inputs = {str(description): list(map(str, needs)) for description, (_, needs) in jobs.items()}
+    write_if_changed(out / layout.INPUTS, json.dumps(inputs))
+    for pins in ENVS.iterdir():
+        write_if_changed(out / layout.PINS / pins.name, pins.read_text())
+
+
+def inputs_by_job() -> dict[str, list[str]]:
+    """What `write_jobs` left in this folder. A cluster's node reads this, and does not plan the run again."""
+    inputs: dict[str, list[str]] = json.loads(layout.INPUTS.read_bytes())
+    return inputs
 
 
 def main(description: Path, output: Path) -> None:

@@ -16,6 +16,7 @@ from noisebench.provenance import provenance, this_machine
 from noisebench.records import Machine, Timings, Verification
 from noisebench.sandbox import Sandbox
 from noisebench.security_records import AttackRuns, Estimates
+from noisebench.shards import merged
 from noisebench.verify import verify
 
 
@@ -90,7 +91,7 @@ class JudgeJob(Job):
             {one.experiment: one for one in map(Timings.load, self.timings)},
             {one.name: one for one in map(Computed.load, self.computations)},
             [Estimates.load(path) for path in self.estimates],
-            [AttackRuns.load(path) for path in self.attacks],
+            merged(map(AttackRuns.load, self.attacks)),
             self.parts,
         ).save(output)
 

@@ -4,6 +4,8 @@ from pathlib import Path
 
 DEFAULT_OUT = Path("results")
 CHAPTERS = Path("chapters")
+INPUTS = Path("jobs", "inputs.json")
+PINS = Path("pins")
 LOCK = Path(".noisebench.lock")
 
 

@@ -5,15 +5,15 @@ from collections.abc import Iterable
 from functools import cache, partial
 from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict, field_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from noisebench import catalog, layout
 from noisebench.build import BINARY, RECORD, Compiler, Recipe, driver_recipe
 from noisebench.cases import Effort, Experiment, choose
 from noisebench.catalog import Paper
-from noisebench.files import PACKAGE, write_if_changed
+from noisebench.files import PACKAGE
 from noisebench.fingerprint import digest_files, module_file, python_digest, sha256
-from noisebench.job import Job
+from noisebench.job import Job, write_jobs
 from noisebench.jobs import BuildJob, ComputeJob, JudgeJob, MeasureJob, ReportJob, VerifyJob
 from noisebench.options import Containers, PartName
 from noisebench.parts import MODULES, Part, parts
@@ -35,6 +35,7 @@ class Settings(BaseModel):
     out: Path = layout.DEFAULT_OUT
     lattice_estimator: Path | None = None
     without: list[PartName] = []
+    shards: int = Field(default=1, ge=1)  # the jobs that each attack is split into
 
     @field_validator("papers", "without", mode="before")
     @classmethod
@@ -73,8 +74,7 @@ class Plan:
         return [str(path) for path in self.jobs[layout.job(stage, *names)][1]]
 
     def write_jobs(self, out: Path) -> None:
-        for description, (job, _) in self.jobs.items():
-            write_if_changed(out / description, job.description())
+        write_jobs(out, self.jobs)
 
     def add(self, job: Job, names: list[str], inputs: Iterable[Path] = ()) -> None:
         self.jobs[layout.job(job.stage, *names)] = job, list(inputs)
@@ -139,7 +139,7 @@ class Plan:
             attacks=[
                 self._add_result(job, name)
                 for entry in attacks_on(paper)
-                for name, job in attack_jobs(entry, self.effort, self.sandbox_for)
+                for name, job in attack_jobs(entry, self.effort, self.sandbox_for, self.settings.shards)
             ],
             parts={name: part.plan(self, paper) for name, part in self.parts.items()},
         )

@@ -1,5 +1,6 @@
 """Where, when and with what a result was made."""
 
+import json
 import platform
 import shutil
 import subprocess
@@ -17,7 +18,10 @@ def commit() -> str:
         describe = ["git", "-C", str(ROOT), "describe", "--always", "--abbrev=40", "--exclude=*", "--dirty=+changes"]
         return subprocess.run(describe, capture_output=True, text=True).stdout.strip() or "unknown"
     installed = next(iter(metadata.distributions(name="noisebench")), None)
-    return f"version {installed.version}" if installed else "unknown"
+    if not installed:
+        return "unknown"
+    origin = json.loads(installed.read_text("direct_url.json") or "{}")  # pip's note of where it came from (PEP 610)
+    return str(origin.get("vcs_info", {}).get("commit_id", f"version {installed.version}"))
 
 
 def this_machine() -> Machine:

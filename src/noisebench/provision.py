@@ -61,6 +61,25 @@ def environment(name: str) -> Path:
     return prefix
 
 
+def _pip_install(python: Path, lock: Path, *options: str | Path) -> None:
+    pip = ["-m", "pip", "--disable-pip-version-check", "--quiet", "install", "--root-user-action=ignore"]
+    if subprocess.run(
+        [python, *pip, *options, "--require-hashes", "--requirement", lock], stdout=sys.stderr
+    ).returncode:
+        raise Unavailable(f"could not install the packages in {lock.name} (see above); that needs access to PyPI")
+
+
+def plugins(name: str) -> Path:
+    """A folder of packages to add to this Python's path. Kept apart, since Snakemake loads all that it finds."""
+    lock = ENVS / f"{name}.plugins.lock"
+    folder = cache_folder() / f"{name}-{hashlib.sha256(lock.read_bytes() + sys.version.encode()).hexdigest()[:12]}"
+    with locked(folder.with_suffix(".lock")):
+        if not (folder / COMPLETE).exists():
+            _pip_install(Path(sys.executable), lock, "--no-deps", "--upgrade", "--target", folder)
+            (folder / COMPLETE).touch()
+    return folder
+
+
 def installed_versions(prefix: Path) -> dict[str, str]:
     packages = (path.stem.rsplit("-", 2) for path in sorted((prefix / "conda-meta").glob("*.json")))
     from_pypi = (
@@ -81,8 +100,7 @@ async def _install(name: str) -> None:
     )
     await install(records, location(name), cache_dir=downloads / "packages", show_progress=sys.stderr.isatty())
     for lock in _pip_locks(name):
-        pip = [location(name) / "bin" / "python", "-m", "pip", "--disable-pip-version-check", "--quiet", "install"]
-        subprocess.run([*pip, "--root-user-action=ignore", "--require-hashes", "--requirement", lock], check=True)
+        _pip_install(location(name) / "bin" / "python", lock)
     (location(name) / COMPLETE).touch()
 
 

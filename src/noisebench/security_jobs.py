@@ -1,5 +1,7 @@
 """The workflow's jobs that estimate attacks, mount them, or need SageMath."""
 
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -59,19 +61,32 @@ class AttackJob(Job):
     instances: list[Instance]
     seconds: float  # for each attempt
     sandboxes: list[Sandbox]
+    shard: tuple[int, int] = 0, 1
+    shard_of: str = ""
+
+    def _another_shard_succeeded(self, output: Path) -> bool:
+        siblings = map(AttackRuns.load, output.parent.glob(f"{self.shard_of}.*-of-{self.shard[1]}.json"))
+        return any(one.source_digest == self.source_digest and one.trials[0].attempt.success for one in siblings)
 
     def run(self, output: Path) -> None:
         attack, trials = catalog.attack(self.attack).attack, []
         containers = Containers.DOCKER if any(one.image for one in self.sandboxes) else Containers.OFF
-        cores = len(machine.usable_cpus()) if self.stage == "target" else 1
-        for instance in self.instances:
+        setting = Setting(seconds=self.seconds, containers=containers)
+        attempts = [(instance, seed) for instance in self.instances for seed in range(instance.seeds)]
+        if self.stage == "target":
+            called_off = partial(self._another_shard_succeeded, output)
+            setting = replace(setting, cores=len(machine.usable_cpus()), shard=self.shard, called_off=called_off)
+        else:
+            attempts = attempts[self.shard[0] :: self.shard[1]]
+        for instance, seed in attempts:
             p = attack.parameters.read(instance.parameters)
-            for seed in range(instance.seeds):
-                attempt = attack.mount(p, Setting(seed, instance.control, None, self.seconds, cores, containers))
-                broken = attack.breaks(p) if attempt.success and not instance.control else None
-                breaks = (broken[0], broken[1].values()) if broken else None
-                trials.append(
-                    Trial(parameters=p.values(), seed=seed, control=instance.control, attempt=attempt, breaks=breaks)
-                )
+            attempt = attack.mount(p, replace(setting, seed=seed, control=instance.control))
+            broken = attack.breaks(p) if attempt.success and not instance.control else None
+            breaks = (broken[0], broken[1].values()) if broken else None
+            trials.append(
+                Trial(parameters=p.values(), seed=seed, control=instance.control, attempt=attempt, breaks=breaks)
+            )
         made = provenance(self.sandboxes[0] if self.sandboxes else None)
-        AttackRuns(attack=self.attack, source_digest=self.source_digest, provenance=made, trials=trials).save(output)
+        AttackRuns(
+            attack=self.attack, source_digest=self.source_digest, provenance=made, trials=trials, shard_of=self.shard_of
+        ).save(output)

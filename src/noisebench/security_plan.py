@@ -69,7 +69,17 @@ def environments_needed(papers: list[Paper], backend: LatticeEstimator | None) -
     return (needed | ({"sage"} if backend or any(paper.study.exact for paper in papers) else set())) - {"c"}
 
 
-def attack_jobs(entry: AttackEntry, effort: Effort, sandbox: Sandboxes) -> Iterator[tuple[str, AttackJob]]:
+def _split(name: str, job: AttackJob, shards: int) -> Iterator[tuple[str, AttackJob]]:
+    if shards == 1:
+        yield name, job
+        return
+    for index in range(shards):
+        yield f"{name}.{index + 1}-of-{shards}", job.model_copy(update={"shard": (index, shards), "shard_of": name})
+
+
+def attack_jobs(
+    entry: AttackEntry, effort: Effort, sandbox: Sandboxes, shards: int = 1
+) -> Iterator[tuple[str, AttackJob]]:
     code = python_digest(JOB_CODE, Path(inspect.getfile(type(entry.attack))))
     digest = sha256(code + (c_digest(entry.folder.glob("*.c")) if "c" in entry.environments else ""))
     instances = [Instance(parameters=p.values(), seeds=seeds) for p, seeds in entry.attack.sweep(effort)]
@@ -81,7 +91,8 @@ def attack_jobs(entry: AttackEntry, effort: Effort, sandbox: Sandboxes) -> Itera
         seconds=SWEEP_SECONDS[effort],
         sandboxes=[sandbox(name) for name in entry.environments],
     )
-    yield entry.name, sweep
+    yield from _split(entry.name, sweep, shards)
     for p in entry.attack.targets(effort):
         changes = {"stage": "target", "instances": [Instance(parameters=p.values())], "seconds": TARGET_SECONDS}
-        yield f"{entry.name}.{sha256(str(p))[:8]}", sweep.model_copy(update=changes)
+        name = f"{entry.name}.{sha256(str(p))[:8]}"
+        yield from _split(name, sweep.model_copy(update=changes), shards if entry.attack.splits else 1)

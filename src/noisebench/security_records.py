@@ -46,3 +46,4 @@ class AttackRuns(Record):
     source_digest: str
     provenance: Provenance
     trials: list[Trial]
+    shard_of: str = ""  # the name of the whole job, if this is a part of it

@@ -5,9 +5,14 @@ from pathlib import Path
 import pytest
 from harness import noisebench
 
+from noisebench.files import locked
+from noisebench.options import PartName
+
 
 class Toy:
     """A user's own scheme and paper, in a folder whose name would break careless quoting."""
+
+    without = tuple(word for part in PartName for word in ("--without", part.value))  # they have tests of their own
 
     def __init__(self, parent):
         self.root = parent / "my é schemes"
@@ -19,7 +24,9 @@ class Toy:
         return noisebench(*words, env=self.env | (env or {}), **options)
 
     def reproduce(self, containers="off", **options):
-        return self("reproduce", "toy", "--out", self.out, "--containers", containers, "--json", **options)
+        return self(
+            "reproduce", "toy", "--out", self.out, "--containers", containers, "--json", *self.without, **options
+        )
 
     def edit(self, name, old, new):
         text = (self.root / name).read_text()
@@ -33,3 +40,20 @@ class Toy:
 @pytest.fixture
 def toy(tmp_path):
     return Toy(tmp_path)
+
+
+@pytest.fixture
+def reproduced(tmp_path_factory, worker_id):
+    """The toy after one good run, made once and restored to the same place, since job descriptions hold paths."""
+    shared = tmp_path_factory.getbasetemp().parent if worker_id != "master" else tmp_path_factory.getbasetemp()
+    live, kept = shared / "toy", shared / "toy-after-a-run"
+    with locked(shared / "toy.lock"):
+        shutil.rmtree(live, ignore_errors=True)
+        toy = Toy(live)
+        if kept.exists():
+            shutil.copytree(kept, live, dirs_exist_ok=True)
+        else:
+            done = toy.reproduce()
+            assert done.returncode == 0, done.stderr
+            shutil.copytree(live, kept)
+        yield toy

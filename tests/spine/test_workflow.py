@@ -71,8 +71,8 @@ def test_two_runs_at_once_then_explain_then_report(toy):
     assert (toy.out / "report.html").read_bytes() == page
 
 
-def test_exactly_what_is_stale_runs_again(toy):
-    succeeded(toy.reproduce())
+def test_exactly_what_is_stale_runs_again(reproduced):
+    toy = reproduced
     shutil.rmtree(toy.out / ".snakemake")  # as in a copied folder
     before = results(toy)
 
@@ -107,6 +107,7 @@ def test_failed_job_names_its_log_and_wrong_code_is_never_timed(toy):
 
 def test_killed_run_resumes_and_keeps_its_results(toy):
     command = [sys.executable, "-P", "-m", "noisebench", "reproduce", "toy", "--out", toy.out, "--containers", "off"]
+    command += toy.without
     environment = os.environ | toy.env | {"PYTHONPATH": str(CHECKOUT / "src")}
     for stage in ("builds/*/build.json", "timings/*/*.json"):
         with subprocess.Popen(command, env=environment, stderr=subprocess.DEVNULL, start_new_session=True) as run:

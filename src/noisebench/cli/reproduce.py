@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from noisebench.archive import pack, unpack
 from noisebench.chapter import Chapter, load_chapters
 from noisebench.cli.output import messages, print_json, print_table
 from noisebench.cli.workflow import exclusive, profile_folder, run_workflow
-from noisebench.errors import Failure
+from noisebench.errors import Failure, InputError
 from noisebench.files import ROOT
+from noisebench.fingerprint import sha256
 from noisebench.options import Containers
 from noisebench.plan import Settings
 from noisebench.report.summary import counts_table, headline
@@ -59,3 +61,29 @@ def report(out: Path, as_json: bool) -> None:
 
     with exclusive(out):
         _close(draw(out), out.resolve(), as_json)
+
+
+def unpacked(source: Path, out: Path | None) -> Path:
+    """The folder of results that `report` was given, or that it makes from a bundle."""
+    if not source.is_file():
+        if out:
+            raise InputError(f"--out is for a bundle, and {source} is not a file")
+        return source
+    unpack(source, out := out or source.with_name(f"{source.stem}-unpacked"))
+    return out
+
+
+def archive(out: Path, target: Path | None, as_json: bool) -> None:
+    commits = sorted({chapter.commit for chapter in load_chapters(out)})
+    if not (out / "report.html").exists():
+        raise InputError(f"{out} has no report yet: `noisebench report {out}` draws it")
+    target = target or out.resolve().with_name(f"{out.resolve().name}.zip")
+    with exclusive(out):
+        files = len(pack(out, target, commits).sha256)
+    if any(commit.endswith("+changes") for commit in commits):
+        messages.print("The sources had uncommitted changes, so their revision alone does not give these results.")
+    digest = sha256(target.read_bytes())
+    if as_json:
+        print_json({"bundle": str(target), "sha256": digest, "files": files, "commits": commits})
+    else:
+        print(f"{target}: {files} files, from {', '.join(commits)}\nSHA-256 {digest}")

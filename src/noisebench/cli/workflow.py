@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 import time
@@ -11,12 +12,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TextIO
 
+import yaml
 from pydantic import BaseModel
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
-from noisebench import catalog, layout
+from noisebench import catalog, layout, provision
 from noisebench.cli.output import messages
-from noisebench.errors import Failure, InputError, unknown
+from noisebench.errors import Failure, InputError, Unavailable, unknown
 from noisebench.files import PACKAGE, ROOT, cache_folder, locked, make_folder, write_atomically
 
 PROFILES = ROOT / "workflows" / "profiles"
@@ -49,7 +51,7 @@ def _follow(lines: Iterator[str]) -> _Run:
     with Progress(*columns, console=messages, transient=True, refresh_per_second=2) as progress:
         task = progress.add_task("planning", total=None)
         for line in lines:
-            if failed := re.match(r"\s+log: (.+) \(check log file", line):
+            if failed := re.match(r"\s+log: (logs/.+?\.log).* \(check log file", line):
                 run.failed_logs[failed[1]] = None
             elif started := re.match(r"\s+log: logs/(.+)\.log", line):
                 progress.update(task, description=started[1].replace("/", " ", 1))
@@ -70,6 +72,10 @@ def run_workflow(snakefile: Path, settings: BaseModel, out: Path, profile: Path,
     command += ["--profile", str(profile), "--configfile", "settings.json", "--nolock"]
     environment = os.environ | {"PYTHONPATH": str(PACKAGE.parent), "NOISEBENCH_PATH": catalog.search_path()}
     environment["NOISEBENCH_CACHE"] = str(cache_folder())
+    if yaml.safe_load((profile / "config.yaml").read_bytes()).get("executor") == "slurm":
+        if not shutil.which("sbatch"):
+            raise Unavailable(f"the profile {profile.name} needs Slurm, and sbatch is not on the PATH")
+        environment["PYTHONPATH"] += os.pathsep + str(provision.plugins("slurm"))
     # Into a file and not a pipe, on which Snakemake would hang if this process were killed.
     with (
         log_path.open("w") as log,
@@ -77,14 +83,14 @@ def run_workflow(snakefile: Path, settings: BaseModel, out: Path, profile: Path,
         subprocess.Popen(command, cwd=out, env=environment, stdout=log, stderr=log, pass_fds=[lock]) as snakemake,
     ):
         run = _follow(_lines_until_exit(reader, snakemake))
-    for failed in run.failed_logs:
+    if not snakemake.returncode:  # whatever failed was retried
+        return max(0, run.finished - 1)  # the default target does no work
+    for failed in (log for log in run.failed_logs if (out / log).exists()):
         lines = (out / failed).read_text(errors="replace").strip().splitlines()
         messages.print(f"failed: see {out / failed}", *(f"\n    {line}" for line in lines[-6:]), sep="")
     if run.failed_logs:
         raise Failure(f"{len(run.failed_logs)} failed; the jobs that do not need them finished; no report was written")
-    if snakemake.returncode:
-        raise Failure(f"the workflow stopped; {log_path} ends:\n{log_path.read_text(errors='replace')[-1500:]}")
-    return max(0, run.finished - 1)  # the default target does no work
+    raise Failure(f"the workflow stopped; {log_path} ends:\n{log_path.read_text(errors='replace')[-1500:]}")
 
 
 def _lines_until_exit(file: TextIO, writer: subprocess.Popen[bytes]) -> Iterator[str]:

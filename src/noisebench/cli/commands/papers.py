@@ -30,6 +30,7 @@ def reproduce(
     without: Annotated[
         list[PartName] | None, Option(case_sensitive=False, help="Leave this out; may be repeated.")
     ] = None,
+    shards: Annotated[int | None, Option(min=1, max=1024, help="Jobs for each attack: 1 locally, and else 4.")] = None,
 ) -> None:
     """Build, verify and measure, give every published claim a verdict, and write the report."""
     from noisebench.cli import reproduce
@@ -42,16 +43,35 @@ def reproduce(
         "containers": containers,
         "lattice_estimator": lattice_estimator,
         "without": without or [],
+        "shards": shards or (1 if profile == "local" else 4),
     }
     reproduce.reproduce(Settings.model_validate(settings), profile, as_json)
 
 
 @commands.command()
-def report(folder: Annotated[Path, Argument(metavar="DIR")], as_json: Json = False) -> None:
-    """Draw the report again from all the results in a folder. Nothing is built or measured."""
+def report(
+    folder: Annotated[Path, Argument(metavar="DIR|BUNDLE")],
+    as_json: Json = False,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Where a bundle is unpacked; by default, beside it.")
+    ] = None,
+) -> None:
+    """Draw the report again from a folder of results, or from a bundle. Nothing is built or measured."""
     from noisebench.cli import reproduce
 
-    reproduce.report(folder, as_json)
+    reproduce.report(reproduce.unpacked(folder, out), as_json)
+
+
+@commands.command()
+def archive(
+    folder: Annotated[Path, Argument(metavar="DIR")],
+    output: Annotated[Path | None, Option(metavar="FILE", help="DIR.zip by default.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Write the results, the pins, the source revision and the report as one checksummed bundle."""
+    from noisebench.cli import reproduce
+
+    reproduce.archive(folder, output, as_json)
 
 
 @commands.command()
