@@ -11,6 +11,7 @@ from pathlib import Path
 from noisebench import catalog, machine, provision
 from noisebench.build import Compiler, driver_recipe, implementation_recipe
 from noisebench.fingerprint import COMMON
+from noisebench.fpga.core import cores
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 Command = list[str | Path]
@@ -34,6 +35,14 @@ def tidy_commands(tools: Path, folders: list[Path]) -> Iterator[Command]:
             yield [tools / "clang-tidy", "--quiet", source, "--", *flags[source], *includes]
 
 
+def rtl_commands() -> Iterator[Command]:
+    """Each core's main variant. A simulation lints its own variant too."""
+    verilator = provision.environment("hardware") / "bin" / "verilator"
+    for variant in (entry.core.variants()[0] for entry in cores().values()):
+        parameters = [f"-G{name}={value}" for name, value in variant.parameters.items()]
+        yield [verilator, *"--lint-only", "-Wall", "--top-module", variant.top, *parameters, *variant.sources]
+
+
 def passes(command: Command) -> bool:
     done = subprocess.run(command, cwd=CHECKOUT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
     if done.returncode:
@@ -45,7 +54,7 @@ def main() -> int:
     fix = "--fix" in sys.argv
     chosen = [Path(word).resolve() for word in sys.argv[1:] if word != "--fix"]
     tools = provision.environment("clang") / "bin"
-    c_folders = chosen or [CHECKOUT / name for name in ("impls", "estimators", "tests")]
+    c_folders = chosen or [CHECKOUT / name for name in ("impls", "estimators", "hardware", "tests")]
     c_files = [path for folder in c_folders for path in folder.rglob("*") if path.suffix in (".c", ".h", ".cpp")]
     formatters: list[Command] = [
         ["ruff", "format", *([] if fix else ["--diff"]), *chosen],
@@ -59,8 +68,9 @@ def main() -> int:
         checks: list[Command] = [["mypy", "-p", "noisebench"], *tidy_commands(tools, c_folders)]
         if not chosen:
             checks += [
+                *rtl_commands(),
                 ["mypy", "--cache-dir", ".mypy_cache/scripts", "--scripts-are-modules", "scripts"],
-                [tools / "shellcheck", "run-tests", ".ci/run"],
+                [tools / "shellcheck", "run-tests", ".ci/run", "scripts/with-slurm"],
                 ["snakemake", "--lint", "--config", f"out={scratch}", "containers=off"],
             ]
         results += pool.map(passes, checks)

@@ -12,7 +12,7 @@ from noisebench.sage import LatticeEstimator
 from noisebench.sandbox import Sandbox, existing_image, why_no_engine
 
 Row = tuple[str, str, str]  # part, status, detail
-NEEDED_GIGABYTES = 10
+NEEDED_GIGABYTES = 15
 
 
 def _tools() -> Iterator[Row]:
@@ -29,6 +29,15 @@ def _tools() -> Iterator[Row]:
         yield "sage", "ok", provision.installed_versions(provision.location("sage"))["sagelib"]
     else:
         yield "sage", "on first use", "for exact work and lattice reduction, 3.4 GB from conda-forge"
+    if provision.is_installed("hardware"):
+        versions = provision.installed_versions(provision.location("hardware"))
+        yield "fpga", "ok", ", ".join(f"{name} {versions[name]}" for name in ("verilator", "yosys", "cocotb"))
+    else:
+        yield "fpga", "on first use", "Verilator, Yosys, cocotb and nextpnr, 1.8 GB from conda-forge and PyPI"
+    yield (
+        "slurm",
+        *(("ok", sbatch) if (sbatch := shutil.which("sbatch")) else ("missing", "optional: for --profile slurm")),
+    )
     if backend := LatticeEstimator.find(None):
         yield "lattice-estimator", "ok", f"{backend.package} ({backend.commit})"
     else:
