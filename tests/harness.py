@@ -61,14 +61,22 @@ def _compilers(isa):
 
 
 def builds(scheme, *kinds):
-    """pytest parameters (impl, isa, compiler): every way in which this machine can check these implementations."""
+    """pytest parameters (impl, isa, compiler): every way in which this machine can check these implementations.
+
+    Sanitized and emulated builds take the longest to compile. Without --exhaustive, only `fast` gets them, and the
+    sanitizers only its best instruction set here.
+    """
     found = []
     for kind in kinds or catalog.manifest(scheme).implementations:
         implementation = catalog.manifest(scheme).implementation(kind)
+        best = next((isa for isa in implementation.isas if not machine.why_not(isa)), None)
         for isa in implementation.isas:
             # A wrapper around somebody else's library is built once.
             compilers = {"gcc": GCC} if implementation.libraries else _compilers(isa)
-            found += [pytest.param(kind, isa, one, id=f"{kind}-{isa}-{name}") for name, one in compilers.items()]
+            for name, one in compilers.items():
+                always = one == GCC or (kind == "fast" and (one != SANITIZED or isa == best))
+                marks = [] if always else [pytest.mark.exhaustive]
+                found.append(pytest.param(kind, isa, one, id=f"{kind}-{isa}-{name}", marks=marks))
             if not compilers:
                 skip = pytest.mark.skip(reason=machine.why_not(isa))
                 found.append(pytest.param(kind, isa, None, id=f"{kind}-{isa}", marks=skip))

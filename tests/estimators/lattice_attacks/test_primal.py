@@ -61,12 +61,14 @@ def test_a_uniform_secret_needs_spare_samples():
         Embedding(uniform_secret_instance(16, 16, 257)[0])
 
 
+@pytest.mark.exhaustive
 def test_precision_is_raised_in_dimension_220():
     attempt = mount("lwe-primal", {"n": 110, "m": 109, "q": 3329, "max_block_size": 5}, seconds=60)
     assert attempt.details["dimension"] == 220 and not attempt.success
     assert attempt.status == "timeout" or (attempt.status == "finished" and attempt.details["precision"] != "double")
 
 
+@pytest.mark.exhaustive
 def test_a_numerical_failure_is_recorded():
     samples, s = uniform_secret_instance(110, 219, 3329)
     attempt = mount_primal(samples, s.__eq__, 5, Setting(), precisions=["double"])
