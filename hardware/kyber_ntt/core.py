@@ -46,7 +46,7 @@ def _jobs() -> Iterator[Transfer]:
         yield transfer("intt", f, ring.intt(f))
 
 
-def _phases(runs: Sequence[Stamps]) -> tuple[int, int, int]:
+def phases(runs: Sequence[Stamps]) -> tuple[int, int, int]:
     """The cycles to load, transform and unload, which add up to the whole job. No operand may change them."""
     found = {
         (run.taken[-1] - run.taken[0] + 1, run.sent[0] - run.taken[-1] - 1, run.sent[-1] - run.sent[0] + 1)
@@ -66,5 +66,5 @@ class NttCore(Core):
 
     def check(self, variant: Variant, simulator: Simulator) -> dict[str, int | float]:
         runs = check_streams(simulator, list(_jobs()), patience=2000)
-        (load, forward, unload), (_, inverse, _) = _phases(runs[0::2]), _phases(runs[1::2])
+        (load, forward, unload), (_, inverse, _) = phases(runs[0::2]), phases(runs[1::2])
         return {"ntt+intt": forward + inverse, "ntt": forward, "intt": inverse, "load": load, "unload": unload}
