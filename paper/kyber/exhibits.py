@@ -8,6 +8,7 @@ from noisebench.exhibits import Exhibit, Figure, Note, Point, Table, with_interv
 from noisebench.verdicts import Verdict
 
 from .experiments import KINDS, OPERATIONS, OURS, SETS, TRANSFORMS, standard
+from .fpga_exhibits import fpga_exhibits
 from .shares import PAPER_PARTS, PERMUTATION, SAMPLING_AND_HASHING, Profile, amdahl_gain
 
 Row = list[str | int | float]
@@ -143,6 +144,7 @@ def exhibits(evidence: Evidence, _: Mapping[str, Verdict]) -> Iterator[Exhibit]:
         yield _paper_profile(evidence, profiles)
         yield _stages(profiles)
     yield _amdahl_table(evidence, profiles)
+    yield from fpga_exhibits(evidence)
     yield from _speed_tables(evidence)
     with suppress(Missing):
         yield _failure_table(evidence)

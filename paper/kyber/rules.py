@@ -2,15 +2,16 @@
 
 from noisebench.claims import Question
 from noisebench.evidence import Evidence
-from noisebench.outcomes import NEEDS_FPGA, Context, Measured, Outcome, Recomputed
+from noisebench.outcomes import Context, Measured, Outcome, Recomputed
 from noisebench.study import Rules
 
-from .experiments import profiled
+from . import fpga_rules
+from .designs import OFFLOADED, SOFTWARE, Times
 from .shares import PAPER_PARTS, Profile, amdahl_gain
 
 HALF_A_MICROSECOND = 0.0005  # in ms: Figure 4's times are rounded to this
 
-rules = Rules()
+rules = Rules(fpga_rules.rules)
 
 
 @rules("profile.*")
@@ -40,25 +41,15 @@ def quoted(_: Question, __: Evidence) -> Outcome:
     return Context("Quoted from elsewhere, as motivation.")
 
 
-@rules("ntt.*.latency", "ntt.*.bram", "ntt.*.dsp", "ntt.*.ff", "ntt.*.lut", "f3*", "synth.*")
-def synthesis(_: Question, __: Evidence) -> Outcome:
-    return NEEDS_FPGA
-
-
-@rules("f4", "f4.ntt_total", "f4.ntt_hw_part", "f4.full")
-def board(_: Question, __: Evidence) -> Outcome:
-    return NEEDS_FPGA
-
-
 @rules("f4.software", "f4.ntt_sw_part")
 def software_time(claim: Question, evidence: Evidence) -> Outcome:
-    runs = claim.integer("runs")
-    milliseconds = runs * evidence.timing("profile", profiled("ref", "encaps")).nanoseconds.median / 1e6
-    reason = f"A time on the board's ARM core, to encode {runs} messages. Ours is {runs} encapsulations by ref here"
+    times = Times(evidence, claim.integer("runs"))
+    reason = (
+        f"A time on the board's ARM core, to encode {times.runs} messages. Ours is as many encapsulations by ref here"
+    )
     if claim.name == "f4.software":
-        return Context(f"{reason}.", milliseconds)
-    share = Profile.of(evidence, "ref", ["encaps"]).share(PAPER_PARTS["ntt"]).median
-    return Context(f"{reason}, less the transforms' {share:.0f}%.", milliseconds * (1 - share / 100))
+        return Context(f"{reason}.", times.host(SOFTWARE))
+    return Context(f"{reason}, less the transforms' {times.transforms_share():.0f}%.", times.host(OFFLOADED))
 
 
 @rules("ntt.*.speedup")

@@ -18,7 +18,7 @@ PAPER = catalog.paper("kyber")
 
 def test_verdicts_without_timings():
     verdicts = verdicts_without_timings("kyber")
-    assert Counter(one.verdict for one in verdicts.values()) == {"reproduced": 4, "context": 2, "skipped": 31}
+    assert Counter(one.verdict for one in verdicts.values()) == {"reproduced": 4, "context": 27, "skipped": 6}
     assert verdicts["kyber.amdahl"].ours == "42.9"
 
 
