@@ -1,6 +1,6 @@
 // The state of Keccak-f[1600] (FIPS 202, Section 3), with one round a cycle.
 //
-// In a cycle it is cleared, takes a round, or has one lane XORed in; any lane can be read meanwhile, with a latency of
+// In a cycle it is cleared, takes a round, or has one lane XORed in; a lane is read meanwhile, with a latency of
 // 1 cycle. The 24 rounds of a permutation must be consecutive, and a cycle without a round must come before them.
 module keccak_permutation (
     input  logic        clk_i,
@@ -56,7 +56,7 @@ module keccak_permutation (
       assign mixed[y+5*((2*x+3*y)%5)] = rotated(theta, int'(RHO[LANE]));  // rho and pi
       assign chi = mixed[LANE] ^ ~mixed[(x+1)%5+5*y] & mixed[(x+2)%5+5*y] ^ (LANE == 0 ? round_constant : '0);
 
-      // Chi and the absorption are six inputs together, so they share one LUT; the rest is the flip-flop's controls.
+      // Chi and the absorption are six inputs together, which one LUT can hold; the flip-flop's controls do the rest.
       always_ff @(posedge clk_i)
         if (clear_i) lane <= '0;
         else if (round_i || LANE < RATE_LANES && absorb_i && lane_i == 5'(LANE))
@@ -65,5 +65,7 @@ module keccak_permutation (
     end
   end
 
-  always_ff @(posedge clk_i) data_o <= state[lane_i[4] ? (lane_i[2] ? 20 : 16 + 5'(lane_i[1:0])) : lane_i];
+  logic [63:0] rate[RATE_LANES];
+  assign rate = state[0:RATE_LANES-1];
+  always_ff @(posedge clk_i) data_o <= rate[lane_i];
 endmodule

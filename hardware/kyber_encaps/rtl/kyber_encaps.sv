@@ -5,7 +5,7 @@
 module kyber_encaps
   import kyber_encaps_pkg::*;
 #(
-    parameter bit ROUND3 = 0
+    parameter int ROUND3 = 0
 ) (
     input  logic        clk_i,
     input  logic        rst_i,

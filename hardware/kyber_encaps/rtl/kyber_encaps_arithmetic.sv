@@ -65,18 +65,17 @@ module kyber_encaps_arithmetic
   residue_t gamma;
 
   for (genvar e = 0; e < 2; e++) begin : g_pair
-    logic [6:0] first, group, index;
+    logic [6:0] group, index;
 
     kyber_encaps_first_layer first_layer (
         .noise_i({noise_i[e+2], noise_i[e]}),
         .pairs_o(looked_up[2*e+:2])
     );
 
-    // The inverse takes a layer's twiddles backwards.
-    assign first = 7'd1 << operation_i.layer;
+    // Layer l has zetas 2^l to 2^(l+1) - 1, and the inverse takes them backwards.
     assign group = {1'b0, operation_i.pair[6:2], 1'(e)} ^ {7{operation_i.pass == INVERSE}};
     always_ff @(posedge clk_i) begin
-      index   <= first | group & ~('1 << operation_i.layer);
+      index   <= 7'd1 << operation_i.layer | group & ~('1 << operation_i.layer);
       zeta[e] <= ZETAS[index];
     end
   end

@@ -17,7 +17,8 @@ module kyber_encaps_butterfly
     output residue_t top_o,
     output residue_t bottom_o
 );
-  residue_t factor, w, a;
+  (* keep *) residue_t factor, w;  // or Yosys may move their adders into the DSP block, where they would not wrap
+  residue_t a;
   logic inverse;
   logic [PRODUCT_LATENCY-1:0][12:0] waiting;
 

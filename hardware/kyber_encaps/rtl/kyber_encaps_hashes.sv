@@ -2,14 +2,14 @@
 module kyber_encaps_hashes
   import kyber_encaps_pkg::*;
 #(
-    parameter bit ROUND3 = 0
+    parameter int ROUND3 = 0
 ) (
     input  logic [4:0] step_i,
     output hash_t      hash_o
 );
   localparam logic [7:0] SHA3 = 8'h06, SHAKE = 8'h1f;
 
-  function automatic hash_t absorbing(input int rate_bytes, input int first, input int lanes, input logic [23:0] suffix);
+  function automatic hash_t absorbing(input int rate_bytes, first, lanes, input logic [23:0] suffix);
     absorbing = '0;
     absorbing.last_lane = 5'(rate_bytes / 8 - 1);
     absorbing.address = 9'(first);
@@ -17,7 +17,7 @@ module kyber_encaps_hashes
     absorbing.suffix = suffix;
   endfunction
 
-  function automatic hash_t into(input hash_t hash, input sink_t sink, input int beats, input lane_address_t at = 0);
+  function automatic hash_t into(input hash_t hash, input sink_t sink, input int beats, lane_address_t at = 0);
     into = hash;
     into.sink = sink;
     into.last_beat = 5'(beats - 1);
@@ -44,7 +44,7 @@ module kyber_encaps_hashes
     int step = 0;
     in_order = '0;
     in_order[step++] = h(AT_KEY, KEY_WORDS / 2, 9'(AT_KEY_HASH));
-    if (ROUND3) in_order[step++] = h(AT_MESSAGE, SEED_LANES, 9'(AT_MESSAGE));
+    if (ROUND3 != 0) in_order[step++] = h(AT_MESSAGE, SEED_LANES, 9'(AT_MESSAGE));
     in_order[step++] = into(G, TO_MEMORY, 2 * SEED_LANES, 9'(AT_SECRET));
     for (int i = 0; i < K; i++) in_order[step++] = prf(8'(i));
     for (int row = 0; row < K; row++) begin
@@ -52,9 +52,9 @@ module kyber_encaps_hashes
       in_order[step++] = prf(8'(K + row));
     end
     in_order[step++] = prf(8'(2 * K));
-    if (ROUND3) in_order[step++] = h(AT_CIPHERTEXT, CIPHERTEXT_WORDS / 2, 9'(AT_COINS));
+    if (ROUND3 != 0) in_order[step++] = h(AT_CIPHERTEXT, CIPHERTEXT_WORDS / 2, 9'(AT_COINS));
     // ML-KEM's key is the first half of G. The sponge is idle by now, and hashing again spares a path from the memory.
-    in_order[step] = into(ROUND3 ? KDF : G, TO_OUTPUT, SEED_WORDS);
+    in_order[step] = into(ROUND3 != 0 ? KDF : G, TO_OUTPUT, SEED_WORDS);
   endfunction
   localparam hash_t [31:0] HASHES = in_order();
 

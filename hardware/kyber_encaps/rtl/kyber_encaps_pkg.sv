@@ -70,7 +70,6 @@ package kyber_encaps_pkg;
   } operation_t;
 
   // Until a butterfly's product is there, and until its results are.
-  localparam int MULTIPLIER_LATENCY = 5;
   localparam int PRODUCT_LATENCY = MULTIPLIER_LATENCY + 1;
   localparam int BUTTERFLY_LATENCY = PRODUCT_LATENCY + 1;
 

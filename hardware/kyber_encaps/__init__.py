@@ -1,0 +1,1 @@
+"""A whole encapsulation of Kyber-768 or ML-KEM-768."""
