@@ -1,0 +1,56 @@
+/* Long bit strings, cut into chunks of four words, with a lane for each chunk.
+ *
+ * On a GPU a lane is a thread (SIMD = 1). Neighbours read neighbouring chunks of one table row, so no bank of local
+ * memory is asked twice, whichever row it is. On a CPU a thread holds SIMD lanes in a vector. */
+#if SIMD == 1
+
+typedef uint lanes;
+#define LANE_NUMBERS 0u
+#define LOAD_LANES(address) (*(address))
+#define STORE_LANES(value, address) (*(address) = (value))
+
+/* A row is its chunks in order. */
+FUNCTION void add_chunk(lanes sum[4], LOCAL const uint *row, uint lane, uint row_lanes)
+{
+  const uint4 chunk = ((LOCAL const uint4 *)row)[lane];
+  sum[0] ^= chunk.x;
+  sum[1] ^= chunk.y;
+  sum[2] ^= chunk.z;
+  sum[3] ^= chunk.w;
+}
+
+#else
+
+#define JOINED(a, b) a##b
+#define SIZED(name, size) JOINED(name, size)
+typedef SIZED(uint, SIMD) lanes;
+__constant uint COUNTING[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+#define LANE_NUMBERS LOAD_LANES(COUNTING)
+#define LOAD_LANES(address) SIZED(vload, SIMD)(0, address)
+#define STORE_LANES(value, address) SIZED(vstore, SIMD)(value, 0, address)
+
+/* A row is the first word of every chunk, then the second, and so on. */
+FUNCTION void add_chunk(lanes sum[4], LOCAL const uint *row, uint lane, uint row_lanes)
+{
+  UNROLL
+  for (int i = 0; i < 4; i++) {
+    sum[i] ^= LOAD_LANES(row + lane + i * row_lanes);
+  }
+}
+
+#endif
+
+/* The chunk of this thread's lane number `lane`. */
+FUNCTION uint4 chunk_of(const lanes words[4], int lane)
+{
+  const uint *flat = (const uint *)words;
+  return make_uint4(flat[lane], flat[SIMD + lane], flat[2 * SIMD + lane], flat[3 * SIMD + lane]);
+}
+
+/* The whole work-group copies. A barrier must follow. */
+FUNCTION void load_tables(LOCAL uint4 *tables, GLOBAL const uint *source, uint words)
+{
+  for (uint i = THREAD; i < words / 4; i += GROUP) {
+    tables[i] = ((GLOBAL const uint4 *)source)[i];
+  }
+}

@@ -1,0 +1,1 @@
+"""Firekite on a GPU: keystream for many nonces under one key."""

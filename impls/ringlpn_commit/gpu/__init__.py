@@ -1,0 +1,1 @@
+"""The commitment on a GPU: the three products of the paper, and our batches."""

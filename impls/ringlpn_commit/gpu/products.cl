@@ -1,0 +1,98 @@
+/* Products with a fixed key. A work-group keeps the multiples of one or two key elements in local memory, by every
+ * polynomial of degree below WINDOW and already reduced. A team of n/128 lanes then makes a product from n/WINDOW rows.
+ */
+#define WORDS (N / 32)
+#define LANES (N / 128)
+#define TEAM (LANES / SIMD)
+#define TEAMS (GROUP / TEAM)
+#define TABLE_WORDS (WORDS << WINDOW)
+#define EXCHANGE_STRIDE (2 * LANES + 1)
+
+/* Chunk c of a row, times chunk `step` of the factor, starts at chunk c + step of the product. Lane l takes the c with
+ * c + step = l modulo LANES, so every lane has work at every step. A vector is turned afterwards, which costs less. */
+#if SIMD == 1
+#define CHUNK_TO_READ(member, step) (((member) + LANES - (step)) % LANES)
+#define TURNED(words, step) (words)
+#else
+#define CHUNK_TO_READ(member, step) 0
+#define TURNED(words, step) shuffle(words, LANE_NUMBERS - (step))
+#endif
+
+/* One chunk of each table's rows, times one chunk of its factor: less than 256 bits. */
+FUNCTION void chunk_products(lanes part[8], LOCAL const uint *tables, const uint4 factors[TERMS], uint chunk)
+{
+  UNROLL
+  for (int shift = 32 - WINDOW; shift >= 0; shift -= WINDOW) {
+    UNROLL
+    for (int i = 7; i > 0; i--) {
+      part[i] = FUNNEL_LEFT(part[i], part[i - 1], WINDOW);
+    }
+    part[0] <<= WINDOW;
+    UNROLL
+    for (int term = 0; term < TERMS; term++) {
+      const uint words[4] = {factors[term].x, factors[term].y, factors[term].z, factors[term].w};
+      UNROLL
+      for (int i = 0; i < 4; i++) {
+        const uint digit = words[i] >> shift & ((1 << WINDOW) - 1);
+        add_chunk(part + i, tables + term * TABLE_WORDS + digit * WORDS, chunk, LANES);
+      }
+    }
+  }
+}
+
+/* Leaves the double-length sum of products in `exchange`. Word i of the 8 that start at chunk c is at
+ * i EXCHANGE_STRIDE + c + 1, and the words that start at chunk -1 are zero. */
+FUNCTION void add_products(LOCAL uint *exchange, LOCAL const uint *tables, GLOBAL const uint *factors[TERMS],
+                           uint member)
+{
+  lanes total[8] = {0}, low[8] = {0};
+  UNROLL_BY(1)
+  for (uint step = 0; step < LANES; step++) {
+    uint4 chunks[TERMS];
+    UNROLL
+    for (int term = 0; term < TERMS; term++) {
+      chunks[term] = ((GLOBAL const uint4 *)factors[term])[step];
+    }
+    lanes part[8] = {0};
+    chunk_products(part, tables, chunks, CHUNK_TO_READ(member, step));
+    UNROLL
+    for (int i = 0; i < 8; i++) {
+      total[i] ^= TURNED(part[i], step);
+      low[i] = LANE_NUMBERS + member == step ? total[i] : low[i]; /* later steps belong to chunk l + LANES */
+    }
+  }
+  UNROLL
+  for (int i = 0; i < 8; i++) {
+    LOCAL uint *row = exchange + i * EXCHANGE_STRIDE;
+    STORE_LANES(low[i], row + 1 + member);
+    STORE_LANES(total[i] ^ low[i], row + 1 + LANES + member);
+    if (member == 0) {
+      row[0] = 0;
+    }
+  }
+}
+
+FUNCTION lanes wide_word(LOCAL const uint *exchange, int word, uint chunk)
+{
+  LOCAL const uint *own = exchange + word * EXCHANGE_STRIDE + 1 + chunk;
+  return LOAD_LANES(own) ^ LOAD_LANES(own + 4 * EXCHANGE_STRIDE - 1);
+}
+
+/* Modulo f = X^n + g. What the upper half times g pushes beyond X^n is added to the upper half first. */
+FUNCTION void reduce(lanes sum[4], LOCAL const uint *exchange, uint member)
+{
+  const int taps[3] = {TAPS};
+  const uint top = exchange[3 * EXCHANGE_STRIDE + 2 * LANES] ^ exchange[7 * EXCHANGE_STRIDE + 2 * LANES - 1];
+  const lanes overflow = top >> (32 - taps[0]) ^ top >> (32 - taps[1]) ^ top >> (32 - taps[2]), none = 0;
+  lanes below = LANE_NUMBERS + member == 0 ? none : wide_word(exchange, 3, LANES + member - 1);
+  UNROLL
+  for (int i = 0; i < 4; i++) {
+    const lanes upper = wide_word(exchange, i, LANES + member) ^ (LANE_NUMBERS + member + i == 0 ? overflow : none);
+    sum[i] = wide_word(exchange, i, member) ^ upper;
+    UNROLL
+    for (int tap = 0; tap < 3; tap++) {
+      sum[i] ^= FUNNEL_LEFT(upper, below, taps[tap]);
+    }
+    below = upper;
+  }
+}
