@@ -2,14 +2,12 @@
 
 from noisebench.claims import Question
 from noisebench.evidence import Evidence
-from noisebench.outcomes import NEEDS_GPU, Context, Outcome, Recomputed, Underspecified
+from noisebench.outcomes import Context, Outcome, Recomputed, Underspecified
 from noisebench.study import Rules
 
 from . import formulas
-from .experiments import pedersen, ring
+from .experiments import pedersen
 from .parameter_rules import parameters
-
-METHODS = {"matvec": "paper-matrix", "field": "paper"}  # Table 1's two products, and our implementation of each
 
 rules = Rules()
 
@@ -115,21 +113,6 @@ def gpu_gap(_claim: Question, _: Evidence) -> Outcome:
 @rules("t1.*.units", "t1.*.clock", "t1.*.memory", "t1.*.cores")
 def device(_claim: Question, _: Evidence) -> Outcome:
     return Context("A property of the authors' device.")
-
-
-@rules("t1.hd7950.*.rate", "t1.quadro.*.rate")
-def gpu_rate(_claim: Question, _: Evidence) -> Outcome:
-    return NEEDS_GPU
-
-
-@rules("t1.i7.*.rate")
-def cpu_rate(claim: Question, evidence: Evidence) -> Outcome:
-    timing = evidence.timing("comparison", ring(METHODS[claim.name.split(".")[2]], "multiply"))
-    reason = (
-        "The paper timed a GPU kernel under Intel's OpenCL runtime for CPUs. Ours is the same method in plain C on one "
-        f"core here, built for {timing.isa}: {timing.cycles.median:.0f} cycles a product ({timing.cycles_method})."
-    )
-    return Context(reason, 1e9 / timing.nanoseconds.median)
 
 
 @rules("t1.*.cycles")

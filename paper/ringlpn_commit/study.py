@@ -1,12 +1,12 @@
 from noisebench.study import Rules, Study
 
-from . import efficiency_rules, exact_checks, parameter_rules
+from . import efficiency_rules, exact_checks, on_device, parameter_rules
 from .covering_attack import cheapest_attacks
 from .exhibits import exhibits
 from .experiments import experiments
 
 STUDY = Study(
-    Rules(parameter_rules.rules, efficiency_rules.rules),
+    Rules(parameter_rules.rules, efficiency_rules.rules, on_device.rules),
     experiments,
     exhibits,
     {"attacks": cheapest_attacks},

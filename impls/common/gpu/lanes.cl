@@ -6,8 +6,7 @@
 
 typedef uint lanes;
 #define LANE_NUMBERS 0u
-#define LOAD_LANES(address) (*(address))
-#define STORE_LANES(value, address) (*(address) = (value))
+#define LANES_AT(address) (*(address))
 
 /* A row is its chunks in order. */
 FUNCTION void add_chunk(lanes sum[4], LOCAL const uint *row, uint lane, uint row_lanes)
@@ -21,20 +20,19 @@ FUNCTION void add_chunk(lanes sum[4], LOCAL const uint *row, uint lane, uint row
 
 #else
 
-#define JOINED(a, b) a##b
-#define SIZED(name, size) JOINED(name, size)
-typedef SIZED(uint, SIMD) lanes;
+/* Clang's types. PoCL would split a vload into scalar loads. */
+typedef uint lanes __attribute__((ext_vector_type(SIMD)));
+typedef lanes unaligned_lanes __attribute__((aligned(4)));
 __constant uint COUNTING[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-#define LANE_NUMBERS LOAD_LANES(COUNTING)
-#define LOAD_LANES(address) SIZED(vload, SIMD)(0, address)
-#define STORE_LANES(value, address) SIZED(vstore, SIMD)(value, 0, address)
+#define LANE_NUMBERS (*(__constant unaligned_lanes *)COUNTING)
+#define LANES_AT(address) (*(LOCAL unaligned_lanes *)(address))
 
 /* A row is the first word of every chunk, then the second, and so on. */
 FUNCTION void add_chunk(lanes sum[4], LOCAL const uint *row, uint lane, uint row_lanes)
 {
   UNROLL
   for (int i = 0; i < 4; i++) {
-    sum[i] ^= LOAD_LANES(row + lane + i * row_lanes);
+    sum[i] ^= LANES_AT(row + lane + i * row_lanes);
   }
 }
 

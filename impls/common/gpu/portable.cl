@@ -71,6 +71,17 @@ FUNCTION uint4 operator^(uint4 a, uint4 b)
 #define FUNNEL_RIGHT(high, low, bits) ((low) >> (bits) | (high) << (32 - (bits)))
 #define FUNNEL_LEFT(high, low, bits) ((high) << (bits) | (low) >> (32 - (bits)))
 
+/* `shift` is a multiple of `bits`. */
+FUNCTION uint digit_at(uint x, int shift, int bits)
+{
+#ifndef __OPENCL_VERSION__
+  if (bits == 8) {
+    return __byte_perm(x, 0, 0x4440 + shift / 8); /* one instruction, where the compiler would take two */
+  }
+#endif
+  return x >> shift & ((1u << bits) - 1);
+}
+
 FUNCTION uint reverse_bytes(uint x)
 {
   return rotate(x & 0x00ff00ffu, 24u) | rotate(x & 0xff00ff00u, 8u);

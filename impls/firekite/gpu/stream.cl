@@ -50,7 +50,7 @@ FUNCTION void multiply(lanes sum[8], LOCAL const uint *table, uint v[V_WORDS], u
     sum[7] >>= WINDOW;
     UNROLL
     for (int i = 0; i < V_WORDS; i++) {
-      const uint digit = v[i] >> shift & ((1 << WINDOW) - 1);
+      const uint digit = digit_at(v[i], shift, WINDOW);
       add_chunk(sum + 4 - i % 4, table + digit * 4 * ROW_LANES, lane + i / 4, ROW_LANES);
     }
   }

@@ -1,11 +1,17 @@
 /* AES-256 in counter mode (FIPS 197), the generator of the CPU implementations. A word is a column, first row lowest.
  *
  * One table holds the S-box and MixColumns. A GPU has a copy of it in each bank, so no two threads collide. */
-#define COPIES (ON_GPU ? 32 : 1)
+#if ON_GPU
+#define COPIES 32
+typedef uint table_entry;
+#else
+#define COPIES 1
+typedef volatile uint table_entry; /* or the compiler joins the lookups into gathers, which are slower */
+#endif
 
 typedef struct {
   uint keys[60];
-  LOCAL const uint *table;
+  LOCAL const table_entry *table;
 } generator;
 
 /* The whole work-group calls this. */
@@ -20,7 +26,7 @@ FUNCTION void prepare_generators(LOCAL uint *table, GLOBAL const uint *source)
 /* (2 s, s, s, 3 s) for the S-box value s of one byte of x. */
 FUNCTION uint look_up(const generator *g, uint x, int byte)
 {
-  return g->table[(x >> 8 * byte & 255) * COPIES];
+  return g->table[digit_at(x, 8 * byte, 8) * COPIES];
 }
 
 /* The S-box on byte 0 of a, byte 1 of b, and so on. */

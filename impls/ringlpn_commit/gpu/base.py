@@ -17,7 +17,7 @@ class FieldKernel(Kernel):
     """As it stands, the product M_1 x."""
 
     operation = "multiply"
-    filling: Mapping[str, int] = {"cpu": 512, "gpu": 8192}
+    filling: Mapping[str, int] = {"cpu": 4096, "gpu": 8192}
 
     def __init__(self, values: Mapping[str, Any]) -> None:
         super().__init__(values)

@@ -9,7 +9,8 @@ typedef ulong word;
 #endif
 #define ROW_WORDS (N / L)
 
-/* The paper gives no layout. With INTERLEAVED, neighbouring threads read neighbouring words, as a GPU wants. */
+/* The paper gives no layout. With INTERLEAVED, neighbouring threads read neighbouring words, which a GPU
+ * coalesces and a CPU vectorises. */
 FUNCTION uint coefficient(GLOBAL const uint *key, GLOBAL const uint *vector, uint row)
 {
   GLOBAL const word *matrix = (GLOBAL const word *)key + (INTERLEAVED ? row : row * ROW_WORDS);

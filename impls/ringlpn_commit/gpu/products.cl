@@ -9,13 +9,24 @@
 #define EXCHANGE_STRIDE (2 * LANES + 1)
 
 /* Chunk c of a row, times chunk `step` of the factor, starts at chunk c + step of the product. Lane l takes the c with
- * c + step = l modulo LANES, so every lane has work at every step. A vector is turned afterwards, which costs less. */
+ * c + step = l modulo LANES, so every lane has work at every step. A thread reads the chunk that it needs. A vector
+ * holds all lanes and reads them in order, so its sums turn by one lane after each step, and come full circle. */
 #if SIMD == 1
 #define CHUNK_TO_READ(member, step) (((member) + LANES - (step)) % LANES)
-#define TURNED(words, step) (words)
+#define TURNED(words) (words)
 #else
 #define CHUNK_TO_READ(member, step) 0
-#define TURNED(words, step) shuffle(words, LANE_NUMBERS - (step))
+#define TURNED(words) turned(words)
+
+FUNCTION lanes turned(lanes words)
+{
+  lanes result;
+  UNROLL
+  for (int i = 0; i < SIMD; i++) {
+    result[i] = words[(i + 1) % SIMD];
+  }
+  return result;
+}
 #endif
 
 /* One chunk of each table's rows, times one chunk of its factor: less than 256 bits. */
@@ -33,7 +44,7 @@ FUNCTION void chunk_products(lanes part[8], LOCAL const uint *tables, const uint
       const uint words[4] = {factors[term].x, factors[term].y, factors[term].z, factors[term].w};
       UNROLL
       for (int i = 0; i < 4; i++) {
-        const uint digit = words[i] >> shift & ((1 << WINDOW) - 1);
+        const uint digit = digit_at(words[i], shift, WINDOW);
         add_chunk(part + i, tables + term * TABLE_WORDS + digit * WORDS, chunk, LANES);
       }
     }
@@ -54,18 +65,21 @@ FUNCTION void add_products(LOCAL uint *exchange, LOCAL const uint *tables, GLOBA
       chunks[term] = ((GLOBAL const uint4 *)factors[term])[step];
     }
     lanes part[8] = {0};
-    chunk_products(part, tables, chunks, CHUNK_TO_READ(member, step));
+    const uint chunk = CHUNK_TO_READ(member, step);
+    chunk_products(part, tables, chunks, chunk);
     UNROLL
     for (int i = 0; i < 8; i++) {
-      total[i] ^= TURNED(part[i], step);
-      low[i] = LANE_NUMBERS + member == step ? total[i] : low[i]; /* later steps belong to chunk l + LANES */
+      total[i] ^= part[i];
+      /* After a lane has read chunk 0, its steps belong to chunk l + LANES. */
+      low[i] = TURNED(LANE_NUMBERS + chunk == 0 ? total[i] : low[i]);
+      total[i] = TURNED(total[i]);
     }
   }
   UNROLL
   for (int i = 0; i < 8; i++) {
     LOCAL uint *row = exchange + i * EXCHANGE_STRIDE;
-    STORE_LANES(low[i], row + 1 + member);
-    STORE_LANES(total[i] ^ low[i], row + 1 + LANES + member);
+    LANES_AT(row + 1 + member) = low[i];
+    LANES_AT(row + 1 + LANES + member) = total[i] ^ low[i];
     if (member == 0) {
       row[0] = 0;
     }
@@ -75,7 +89,7 @@ FUNCTION void add_products(LOCAL uint *exchange, LOCAL const uint *tables, GLOBA
 FUNCTION lanes wide_word(LOCAL const uint *exchange, int word, uint chunk)
 {
   LOCAL const uint *own = exchange + word * EXCHANGE_STRIDE + 1 + chunk;
-  return LOAD_LANES(own) ^ LOAD_LANES(own + 4 * EXCHANGE_STRIDE - 1);
+  return LANES_AT(own) ^ LANES_AT(own + 4 * EXCHANGE_STRIDE - 1);
 }
 
 /* Modulo f = X^n + g. What the upper half times g pushes beyond X^n is added to the upper half first. */

@@ -24,8 +24,7 @@ class _MatrixVector(FieldKernel):
     coalesced: bool
 
     def tunings(self, device: Description, effort: Effort) -> Iterator[Tuning]:
-        own_layout, threads = int(device.kind == "gpu"), self.n // 8 if self.coalesced else self.n
-        layouts = (own_layout, 1 - own_layout) if effort == "full" else (own_layout,)
+        threads, layouts = self.n // 8 if self.coalesced else self.n, (1, 0) if effort == "full" else (1,)
         for bits, layout, limit in product((64, 128), layouts, _register_limits(device, effort)):
             whole = self.n // bits
             for unrolled in dict.fromkeys([whole, 1, min(4, whole)] if effort == "full" else [whole, 1]):

@@ -4,4 +4,11 @@
 `part`, `exhibits` and `imported`) run in noisebench's own environment.
 """
 
+from enum import StrEnum
+
 HOSTS = "gpu-hosts"  # in a folder of results: the records that bare hosts wrote
+
+
+class Backend(StrEnum):
+    OPENCL = "opencl"
+    CUDA = "cuda"

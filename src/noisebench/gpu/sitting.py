@@ -25,6 +25,7 @@ from noisebench.gpu.task import Task, source_digest
 ROUNDS = {"least": (0, 7), "quick": (5, 9), "full": (11, 31)}  # to choose a tuning, and to time it
 SWEEP_STEP = {"least": 8, "quick": 8, "full": 2}
 PRIMING_ITEMS = 8
+TUNING_SHARE = {"cpu": 4, "gpu": 1}  # a CPU is full with a part of the batch, so tuning takes less time
 
 
 @dataclass
@@ -62,10 +63,13 @@ class _Case:
         }
 
 
+def _batch(device: Device, task: Task, kernel: Kernel) -> int:
+    return task.batch or kernel.filling[device.description.kind] * device.description.units
+
+
 def _candidates(device: Device, task: Task, kernel: Kernel, memory: int) -> list[_Case]:
     """Each tuning that fits the device, built and checked, or else one case that says why there is none."""
-    limits, refused = device.description, _Case(kernel, "tuning")
-    batch = task.batch or kernel.filling[limits.kind] * limits.units
+    limits, refused, batch = device.description, _Case(kernel, "tuning"), _batch(device, task, kernel)
     with refused.attempt():
         if reason := kernel.unsupported():
             raise Unavailable(reason)
@@ -78,7 +82,7 @@ def _candidates(device: Device, task: Task, kernel: Kernel, memory: int) -> list
         return [refused]
     cases = []
     for runner in fitting[: 1 if task.effort == "least" else None]:
-        cases.append(case := _Case(kernel, "tuning", runner, batch))
+        cases.append(case := _Case(kernel, "tuning", runner, groups_for(batch, TUNING_SHARE[limits.kind])))
         with case.attempt():
             case.start_up = runner.start()
             for count, room in AWKWARD:
@@ -102,15 +106,15 @@ def _time(cases: Sequence[_Case], rounds: int) -> None:
                     case.times[name].append(nanoseconds)
 
 
-def _sweep(task: Task, candidates: Sequence[_Case]) -> list[_Case]:
+def _sweep(device: Device, task: Task, candidates: Sequence[_Case]) -> list[_Case]:
     """The fastest tuning, to be timed afresh. A kernel that was wrong at any tuning is not timed at all."""
     working = [case for case in candidates if case.status == "ok"]
     if not working or any(case.status == "failed" for case in candidates):
         return []
     best = min(working, key=lambda case: statistics.median(case.times["kernel"] or [0]))
-    powers = (SWEEP_STEP[task.effort] ** i for i in range(best.batch.bit_length()))
-    batches = [batch for batch in powers if task.sweep and batch < best.batch]
-    return [_Case(best.kernel, "timing", best.runner, batch, start_up=best.start_up) for batch in [*batches, best.batch]]
+    largest, step = _batch(device, task, best.kernel), SWEEP_STEP[task.effort]
+    batches = [step**i for i in range(largest.bit_length()) if task.sweep and step**i * max(2, step // 2) <= largest]
+    return [_Case(best.kernel, "timing", best.runner, batch, start_up=best.start_up) for batch in [*batches, largest]]
 
 
 def measure(device: Device, task: Task) -> list[dict[str, Any]]:
@@ -119,7 +123,7 @@ def measure(device: Device, task: Task) -> list[dict[str, Any]]:
     candidates = [_candidates(device, task, kernel, memory) for kernel in kernels]
     tuning = [case for cases in candidates for case in cases]
     _time(tuning, ROUNDS[task.effort][0])
-    timing = [case for cases in candidates for case in _sweep(task, cases)]
+    timing = [case for cases in candidates for case in _sweep(device, task, cases)]
     _time(timing, ROUNDS[task.effort][1])
     return [case.as_record() for case in [*tuning, *timing]]
 
