@@ -10,6 +10,8 @@ rule gpu:
     conda:
         "envs/opencl.yaml"
     threads: workflow.cores  # nothing else runs beside a timing job
+    resources:
+        slurm_extra="--exclusive",
     params:
         run=lambda _: RUN_JOB,
     shell:

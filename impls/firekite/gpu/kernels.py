@@ -88,13 +88,15 @@ class Stream(Kernel):
         return [(nonce % 2**self.m).to_bytes(self.input_bytes, "little") for nonce in (0, -1, *random)]
 
     def expected(self, reference: Reference) -> list[bytes]:
-        calls: list[tuple[str, list[bytes | int], int]] = [("load_key", [self.key.to_bytes((self.b + 7) // 8, "little")], 0)]
+        calls: list[tuple[str, list[bytes | int], int]] = [
+            ("load_key", [self.key.to_bytes((self.b + 7) // 8, "little")], 0)
+        ]
         for nonce in self.samples():
             calls += [("setup", [nonce[: (self.m + 7) // 8]], 0), ("stream", [self.output_bytes], self.output_bytes)]
         return [answer or b"" for answer in reference(calls)[2::2]]
 
     def integer_operations(self, tuning: Tuning) -> int:
-        """A lane's round: v, each row's digit and half an operation a word, the shifts, and y. Then noise and output."""
+        """A lane's round: v, each row's digit and half an operation a word, the shifts and y. Then noise, output."""
         words, shifts = groups_for(self.m, 32), 32 // tuning["WINDOW"]
         lane = words + words * shifts * (1 + 2) + 8 * (shifts - 1) + 4
         rounds = self.warm_up + groups_for(8 * self.output_bytes, self.n - self.m - self.k * self.log_n)

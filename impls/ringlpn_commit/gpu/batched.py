@@ -64,7 +64,11 @@ class Multiply(FieldKernel):
         return [Launch("encode", slices * self.blocks, tuning["GROUP"], self._local_bytes(tuning))]
 
     def program(self, device: Description, tuning: Tuning) -> Program:
-        defines: dict[str, int | str] = {"OPERATION": self.operation.upper(), "TERMS": self.terms, "BLOCKS": self.blocks}
+        defines: dict[str, int | str] = {
+            "OPERATION": self.operation.upper(),
+            "TERMS": self.terms,
+            "BLOCKS": self.blocks,
+        }
         defines |= {name.upper(): self.values[name] for name in ("max_weight", "threshold", "spares")}
         return Program(
             [COMMON / "lanes.cl", *(HERE / name for name in ("products.cl", "encode.cl", *self.sources))],

@@ -1,7 +1,7 @@
 """Kernels that run as OpenCL and as CUDA. See docs/gpu.md.
 
-`python -m noisebench.gpu` and all that it imports need only NumPy, and CuPy or pyopencl. Its callers (`host`, `records`,
-`part`, `exhibits` and `imported`) run in noisebench's own environment.
+`python -m noisebench.gpu` and all that it imports need only NumPy, and CuPy or pyopencl. Its callers (`host`,
+`records`, `part`, `exhibits` and `imported`) run in noisebench's own environment.
 """
 
 from enum import StrEnum

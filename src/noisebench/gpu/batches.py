@@ -90,7 +90,7 @@ class Runner:
         return buffer
 
     def start(self) -> tuple[float, float]:
-        """Seconds to make and upload the key's tables, and to build. Some drivers finish building at the first launch."""
+        """Seconds to set up the key's tables, and to build. Some drivers finish building at the first launch."""
         began = time.perf_counter()
         _ = self._key
         keyed = time.perf_counter()

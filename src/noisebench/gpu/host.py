@@ -1,4 +1,4 @@
-"""Asks the CPU's `ref` for a task's answers, and runs the task in its tool environment, with the device passed through."""
+"""Asks the CPU's `ref` for a task's answers, and runs the task in its tool environment, with the device passed on."""
 
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -51,7 +51,10 @@ def _host_drivers() -> list[Path]:
 def hardware() -> list[str]:
     """What a GPU timing depends on besides the CPU, as far as it shows without a driver being loaded."""
     cards = sorted(Path("/sys/class/drm").glob("renderD*/device/device"))
-    nvidia = [*Path("/proc/driver/nvidia").glob("version"), *sorted(Path("/proc/driver/nvidia").glob("gpus/*/information"))]
+    nvidia = [
+        *Path("/proc/driver/nvidia").glob("version"),
+        *sorted(Path("/proc/driver/nvidia").glob("gpus/*/information")),
+    ]
     first_lines = [path.read_text().partition("\n")[0] for path in [*nvidia, *cards, *_host_drivers()]]
     return first_lines + [f"{name}={os.environ[name]}" for name in PASSED_ON if name in os.environ]
 
@@ -63,7 +66,11 @@ def doctor_rows() -> Iterator[tuple[str, str, str]]:
     yield "opencl", status, f"PoCL, from conda-forge, makes the CPU a device; the host's own drivers: {drivers}"
     if NVIDIA.exists():
         models = [line.partition(":")[2].strip() for line in hardware() if line.startswith("Model:")]
-        yield "cuda", "ok" if provision.is_installed("cuda") else "on first use", ", ".join(models) or "an NVIDIA driver"
+        yield (
+            "cuda",
+            "ok" if provision.is_installed("cuda") else "on first use",
+            ", ".join(models) or "an NVIDIA driver",
+        )
     else:
         yield "cuda", "missing", f"no NVIDIA driver: there is no {NVIDIA}"
 
@@ -134,7 +141,9 @@ def run_task(backend: str, task: Task, sandbox: Sandbox) -> GpuTimings:
         return not_run(backend, task, sandbox, f"the run stopped with status {done.returncode}: {cause}", failed=True)
     record = GpuTimings.model_validate_json(done.stdout.splitlines()[-1])
     made = provenance(sandbox)
-    return record.model_copy(update={"provenance": made.model_copy(update={"tools": made.tools | record.provenance.tools})})
+    return record.model_copy(
+        update={"provenance": made.model_copy(update={"tools": made.tools | record.provenance.tools})}
+    )
 
 
 def measure_on(backend: str, task: Task, containers: Containers) -> GpuTimings:

@@ -93,7 +93,9 @@ def _add_kernels(plan: "Plan", paper: Paper, manifest: Manifest, backend: str) -
         machine=plan.machine,
         hardware=host.hardware(),
     )
-    return _add(plan, job, paper, f"{manifest.name}.{backend}", [path for one in recipes for path in plan.add_build(one)])
+    return _add(
+        plan, job, paper, f"{manifest.name}.{backend}", [path for one in recipes for path in plan.add_build(one)]
+    )
 
 
 class GpuPart(Part):

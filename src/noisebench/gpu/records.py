@@ -36,7 +36,9 @@ class GpuMeasurement(BaseModel):
     def _has_samples(self) -> Self:
         if not len(self.upload_ns) == len(self.kernel_ns) == len(self.download_ns):
             raise ValueError("upload_ns, kernel_ns and download_ns must have a sample for each round")
-        if (self.kernel_ns or (self.stage, self.status) == ("timing", "ok")) and not (self.work and any(self.kernel_ns)):
+        if (self.kernel_ns or (self.stage, self.status) == ("timing", "ok")) and not (
+            self.work and any(self.kernel_ns)
+        ):
             raise ValueError("a timed case needs work, and samples above zero")
         return self
 
@@ -74,8 +76,8 @@ class GpuTimings(Record):
     device: Description | None = None
     clock: str = ""
     open_seconds: float = 0  # to load the backend and open the device
-    checked_batches: list[int] = []  # besides each batch that was timed
-    measurements: list[GpuMeasurement] = []
+    checked_batches: list[int] = Field(default=[])  # besides each batch that was timed
+    measurements: list[GpuMeasurement] = Field(default=[])
 
     @model_validator(mode="after")
     def _has_device(self) -> Self:

@@ -91,7 +91,7 @@ def _candidates(device: Device, task: Task, kernel: Kernel, memory: int) -> list
 
 
 def _time(cases: Sequence[_Case], rounds: int) -> None:
-    """Each case is first checked at its own size, which warms it up. Then they take turns, in a new order each round."""
+    """Each case is checked at its own size, which warms it up. Then they take turns, in a new order each round."""
     rng = Random(0)
     for turn in range(1 + rounds):
         for case in rng.sample(cases, len(cases)):

@@ -22,7 +22,9 @@ def bench(
     threads: Annotated[int, Option(min=1, max=64)] = 1,
     compilers: Annotated[bool, Option("--compilers", help="Also GCC and Clang at -O2, -O3 and -Os.")] = False,
     device: Annotated[Backend | None, Option(case_sensitive=False, help="Time the GPU kernels instead.")] = None,
-    batch: Annotated[int | None, Option(min=1, max=2**31 - 1, metavar="N", help="Items at once, with --device.")] = None,
+    batch: Annotated[
+        int | None, Option(min=1, max=2**31 - 1, metavar="N", help="Items at once, with --device.")
+    ] = None,
     containers: Where = Containers.AUTO,
     as_json: Json = False,
 ) -> None:
