@@ -100,7 +100,7 @@ def descend(plan_at: Callable[..., Plan | None], point: Point, limits: Limits) -
     while not settled and time.process_time() < deadline:
         settled = True
         for stride in _directions(len(point)):
-            while (moved := tuple(map(add, point, stride))) not in seen:
+            while (moved := tuple(map(add, point, stride))) not in seen and time.process_time() < deadline:
                 seen.add(moved)
                 if (plan := plan_at(*moved)) is None or (rank := limits.rank(plan)) >= best:
                     break

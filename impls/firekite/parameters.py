@@ -10,6 +10,7 @@ from pydantic import model_validator
 from noisebench.parameters import Parameters, Value
 
 MAX_MATRIX_BITS = 2**30
+MAX_SETUP_WORK = 2**36  # bit operations; the published sets take under 2^29
 
 
 @cache
@@ -73,6 +74,11 @@ class FirekiteParameters(Parameters):
     @property
     def warm_up_rounds(self) -> int:
         return 1 + math.ceil(2 * self.n / (self.k * math.log2(self.m)))
+
+    def too_slow_to_time(self) -> str | None:
+        if self.warm_up_rounds * self.m * self.n > MAX_SETUP_WORK:
+            return f"m n times the {self.warm_up_rounds} set-up rounds is above the limit of 2^36: raise k"
+        return None
 
     def derived(self) -> dict[str, Value]:
         return {"b": self.b, "r": self.warm_up_rounds}

@@ -123,5 +123,9 @@ class Parameters(BaseModel):
         """What follows from the parameters and C should not work out again. It reaches C as they do."""
         return {}
 
+    def too_slow_to_time(self) -> str | None:
+        """The limit that a valid set is above, if checking and timing it would take hours. It can be estimated."""
+        return None
+
     def __str__(self) -> str:
         return as_words(self.values())

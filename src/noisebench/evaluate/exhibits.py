@@ -69,8 +69,9 @@ def _sets_table(name: str, label: str, results: Sequence[Result]) -> Iterator[Ta
     columns = ["Set", *varied, "Security", "Cheapest attack"]
     if timed:
         caption += (
-            f" Time is measured, for {timed.operation} in {timed.unit}, with its 95% interval; the ratio is to "
-            f"OpenSSL's ChaCha20 for one byte, on the same {timed.timings[0].cpu}. A star marks the Pareto front."
+            f" Time is measured, for {timed.operation} ({timed.timings[0].impl}) in {timed.unit}, with its 95% "
+            f"interval; the ratio is to OpenSSL's ChaCha20 for one byte, on the same {timed.timings[0].cpu}. "
+            "A star marks the Pareto front."
         )
         columns[-1:] = ["Time", "Ratio"]
     if shared := {name: results[0].parameters[name] for name in names if name not in varied}:
@@ -193,7 +194,9 @@ def devices(evaluation: Evaluation) -> Iterator[Exhibit]:
     valid = evaluation.sets
     caption = "Cycles are simulated, and resources are counted after synthesis. Nothing ran on a chip."
     yield from _device_exhibits("hardware", "FPGA", caption, [(r.name, r.hardware) for r in valid if r.hardware])
-    caption = "Measured on the device that is named."
+    caption = (
+        "Measured on the device that is named: the kernel's median and 95% interval, and the median with transfers."
+    )
     yield from _device_exhibits("gpu", "GPU", caption, [(r.name, r.gpu) for r in valid if r.gpu])
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from noisebench.cases import baselines
 from noisebench.errors import InputError
+from noisebench.evaluate.devices import gpu_figures
 from noisebench.evaluate.plan import FOLDERS, Plan
 from noisebench.evaluate.records import Drop, Evaluation, Result, SetEstimate, SetFigures, Sitting, Speed
 from noisebench.provenance import commit
@@ -37,20 +38,9 @@ def _take_estimate(one: Result, estimate: Estimate) -> None:
 def _take_timings(one: Result, timings: Timings) -> Sitting:
     own, (chacha20, _) = timings.measurements[: -len(baselines())], timings.measurements[-len(baselines()) :]
     for taken in own:
-        if not (taken.build and taken.time and taken.time_ns):
+        if not (speed := Speed.of(taken, timings)):
             one.remark("failed" if taken.status == "failed" else "skipped", f"not timed: {taken.reason}")
             continue
-        speed = Speed(
-            **taken.model_dump(include={"operation", "impl", "fallback"}),
-            **taken.time.model_dump(),
-            built_from=taken.build.impl,
-            isa=taken.build.isa,
-            unit=f"{timings.clock.unit}/{taken.per}",
-            nanoseconds=taken.time_ns.median,
-            vs_chacha20=taken.vs_chacha20 and taken.vs_chacha20.median,
-            vs_aes=taken.vs_aes and taken.vs_aes.median,
-            cpu=timings.provenance.machine.cpu,
-        )
         one.timings.append(speed)
         if taken.fallback:
             one.remark("ok", f"timed as {speed.built_from}/{speed.isa} ({taken.fallback})")
@@ -67,7 +57,8 @@ def _take(one: Result, path: Path) -> Sitting | None:
     if path.parent.name == FOLDERS["estimate"]:
         _take_estimate(one, SetEstimate.load(path).estimate)
     else:
-        setattr(one, path.parent.name, figures := SetFigures.load(path))
+        figures = gpu_figures(path) if path.parent.name == FOLDERS["gpu"] else SetFigures.load(path)
+        setattr(one, path.parent.name, figures)
         if figures.failed:
             one.remark("failed", figures.failed)
     return None

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from noisebench.catalog import Manifest
 from noisebench.errors import InputError, unknown
-from noisebench.evaluate.devices import HardwareSets
+from noisebench.evaluate.devices import GpuSets, HardwareSets
 from noisebench.evaluate.estimating import EstimateSets
 from noisebench.evaluate.jobs import SetsJob, Task
 from noisebench.evaluate.records import Options, Result, SetFigures
@@ -61,6 +62,7 @@ class Plan:
             raise InputError("--estimates-only does not go with --hardware, --device, --impl or --operation")
         for kind, asked, known in (
             ("implementation", options.impl, [name for one in manifests for name in one.implementations]),
+            ("device", options.device, ["opencl", "cuda"]),
             ("operation", options.operation, [name for one in manifests for name in one.operations + one.components]),
         ):
             if asked and asked not in known:
@@ -107,22 +109,41 @@ class Plan:
         if not manifest or options.estimates_only:
             return
 
+        for one in own:
+            if options.impl and options.impl not in manifest.implementations:
+                one.remark("ok", f"{manifest.name} has no {options.impl}, so {manifest.default_impl} was timed")
         impl = options.impl if options.impl in manifest.implementations else manifest.default_impl
         first = options.operation if options.operation in manifest.operations + manifest.components else None
         operations = list(dict.fromkeys([first or manifest.operations[0], *manifest.operations]))
         sandbox = Sandbox.prepare(options.containers)
         digest = TimeSets.digest(manifest, impl, sandbox, options.profile)
         timing = TimeSets(source_digest=digest, scheme=subject.name, impl=impl, sandbox=sandbox)
+        obstacles = [(one, subject.parameters(one.parameters).too_slow_to_time()) for one in own]
+        for one, obstacle in obstacles:
+            if obstacle:
+                one.remark("skipped", f"not timed: {obstacle}")
+        own = [one for one, obstacle in obstacles if not obstacle]
         self._assign(timing, own, operations)
         self._assign(timing, published, operations[:1])
 
+        self._add_devices(manifest, own, Containers.DOCKER if sandbox.image else Containers.OFF)
+
+    def _add_devices(self, manifest: Manifest, own: Sequence[Result], containers: Containers) -> None:
+        options, scheme = self.options, manifest.name
         if options.hardware and manifest.cores:
-            in_docker = Sandbox.prepare(options.containers, "hardware").image
-            containers = Containers.DOCKER if in_docker else Containers.OFF
-            self._assign(HardwareSets(source_digest="", scheme=subject.name, containers=containers), own)
+            Sandbox.prepare(containers, "hardware")  # here, since a cluster's nodes may have no network
+            self._assign(HardwareSets(source_digest="", scheme=scheme, containers=containers), own)
         elif options.hardware:
             for one in own:
-                one.hardware = SetFigures(skipped=f"{subject.name} has no hardware core")
+                one.hardware = SetFigures(skipped=f"{scheme} has no hardware core")
+        if options.device and manifest.gpu:
+            digest = GpuSets.digest(manifest, options.device, containers, options.profile)
+            self._assign(
+                GpuSets(source_digest=digest, scheme=scheme, backend=options.device, containers=containers), own
+            )
+        elif options.device:
+            for one in own:
+                one.gpu = SetFigures(skipped=f"{scheme} has no GPU kernels")
 
     def missing(self, out: Path, workers: int) -> Iterator[SetsJob]:
         """Estimates come in batches small enough to keep that many workers busy."""

@@ -1,13 +1,13 @@
 """What an evaluation leaves behind. docs/evaluate.md describes the fields."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from noisebench.options import Containers, CostModel
 from noisebench.parameters import Value
-from noisebench.records import Clock, Provenance, Record
+from noisebench.records import Clock, Measurement, Provenance, Record, Timings
 from noisebench.security import Estimate
 
 EVALUATION = Path("evaluation.json")
@@ -56,7 +56,26 @@ class Speed(BaseModel):
     nanoseconds: float
     vs_chacha20: float | None
     vs_aes: float | None
+    clock: str
     cpu: str
+
+    @classmethod
+    def of(cls, taken: Measurement, timings: Timings) -> Self | None:
+        """None if it was not timed."""
+        if not (taken.build and taken.time and taken.time_ns):
+            return None
+        return cls(
+            **taken.model_dump(include={"operation", "impl", "fallback"}),
+            **taken.time.model_dump(),
+            built_from=taken.build.impl,
+            isa=taken.build.isa,
+            unit=f"{timings.clock.unit}/{taken.per}",
+            nanoseconds=taken.time_ns.median,
+            vs_chacha20=taken.vs_chacha20 and taken.vs_chacha20.median,
+            vs_aes=taken.vs_aes and taken.vs_aes.median,
+            clock=timings.clock.name,
+            cpu=timings.provenance.machine.cpu,
+        )
 
 
 class Drop(BaseModel):
@@ -100,7 +119,7 @@ class Result(BaseModel):
     records: list[Path] = []  # with the raw samples, and every attack's assumptions
 
     def remark(self, status: Status, reason: str) -> None:
-        self.status = max(self.status, status, key=("ok", "skipped", "incomplete", "invalid", "failed").index)
+        self.status = max(self.status, status, key=get_args(Status).index)
         if reason not in self.reason:
             self.reason = f"{self.reason}; {reason}".removeprefix("; ")
 
