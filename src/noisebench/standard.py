@@ -1,10 +1,12 @@
 """The experiments and tables that every scheme of a paper gets, on its main set."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 
 from noisebench.cases import Case, Effort, Experiment, case
 from noisebench.catalog import Manifest, Paper
 from noisebench.exhibits import Table, number, with_interval
+from noisebench.leaks.wording import load_checks, overall
 from noisebench.records import Measurement, Timings
 
 
@@ -35,15 +37,19 @@ def _speed_row(one: Measurement, unit: str) -> list[str | int | float]:
     return [*start, with_interval(one.time), f"{unit}/{one.per}", one.vs_chacha20.median, one.vs_aes.median]
 
 
-def standard_tables(paper: Paper, timings: Mapping[str, Timings]) -> Iterator[Table]:
+def standard_tables(paper: Paper, timings: Mapping[str, Timings], leaks: Sequence[Path] = ()) -> Iterator[Table]:
     for manifest in paper.schemes:
         main = timings[f"{manifest.name}.main"]
+        checks = load_checks(leaks, manifest.name)
         yield Table(
             name=f"{manifest.name}-implementations",
             label=f"Our implementations of {manifest.name}",
             caption="Published speeds are judged against the one that follows the paper's method.",
-            columns=["Implementation", "Method", "Known leaks"],
-            rows=[[kind, one.method, one.leaks or "none declared"] for kind, one in manifest.implementations.items()],
+            columns=["Implementation", "Method", "Known leaks", "Leak check"],
+            rows=[
+                [kind, one.method, one.leaks or "none declared", overall([c for c in checks if c.impl == kind])]
+                for kind, one in manifest.implementations.items()
+            ],
         )
         yield Table(
             name=f"{manifest.name}-speed",

@@ -1,0 +1,1 @@
+"""Looks for leaks of secrets through branches, addresses, divisions and time. See docs/leaks.md."""
