@@ -1,8 +1,8 @@
 /* Breakpoints on a library's marks and divisions. The file stays as it is: only this process's copy gets an int3.
  *
- * At a mark, the handler tells valgrind that the marked bytes are defined. Valgrind has no complaint for a division, but
- * its result is undefined if any bit of an operand is. So a copy of the instruction runs, a stub stores its result, and
- * a second trap asks whether that is defined. Valgrind carries the registers' definedness across both signals. */
+ * At a mark, the handler tells valgrind that the marked bytes are defined. Valgrind has no complaint for a division,
+ * but its result is undefined if any bit of an operand is. So a copy of the instruction runs, a stub stores its result,
+ * and a second trap asks whether that is defined. Valgrind carries the registers' definedness across both signals. */
 #include "probe.h"
 
 #ifdef __x86_64__

@@ -18,7 +18,7 @@ from noisebench.verify import verify
 ROUNDS = 401
 
 
-def _cases(
+def bench_cases(
     manifest: Manifest, words: list[str], impls: list[str], operations: list[str], isa: str | None, threads: int
 ) -> list[Case]:
     p = manifest.parameters(parse_words(words))
@@ -53,7 +53,7 @@ def _by_compiler(cases: list[Case], asked: list[str], compilers: bool) -> list[l
     return [[choose(one) for one in cases], *([choose(one, compiler) for one in own] for compiler in others)]
 
 
-def _as_json(one: Measurement, compiler: str, timings: Timings) -> dict[str, object]:
+def as_fields(one: Measurement, timings: Timings, compiler: str = Compiler().label) -> dict[str, object]:
     assert one.build and one.time and one.time_ns
     return {
         **one.model_dump(include={"scheme", "parameters", "impl", "operation", "threads", "fallback"}),
@@ -91,7 +91,7 @@ def bench(
     as_json: bool,
     compilers: bool = False,
 ) -> None:
-    cases = _cases(catalog.manifest(scheme), words, impls, operations, isa, threads)
+    cases = bench_cases(catalog.manifest(scheme), words, impls, operations, isa, threads)
     asked = [one.key for one in cases]
     experiment = Experiment.of("bench", cases).model_copy(update={"rounds": ROUNDS})
     groups = _by_compiler(experiment.cases, asked, compilers)
@@ -111,7 +111,7 @@ def bench(
     timed = [(one, compiler) for one, compiler in results if one.key in asked and one.status == "ok"]
     timed.sort(key=lambda result: asked.index(result[0].key))
     if as_json:
-        print_json([_as_json(one, compiler, timings) for one, compiler in timed])
+        print_json([as_fields(one, timings, compiler) for one, compiler in timed])
     elif timed:
         where = "in Docker" if timings.provenance.image else "with no container"
         print(f"{cases[0].scheme} {as_words(cases[0].parameters)}, on {timings.provenance.machine.cpu}, {where}")

@@ -95,7 +95,7 @@ def track(probe: Probe, exercises: Sequence[Exercise]) -> Traced:
             traced.reached.add(site.offset)
             if site.offset in declared_at:
                 traced.declaring.add((one.operation, site.call))
-            if site.let_go:
+            if site.let_go and site.call >= 0:  # a state is opened before it has any secret
                 traced.let_go.add(site.offset)
             if site.secret:
                 operation = one.script[site.call].operation
@@ -104,7 +104,7 @@ def track(probe: Probe, exercises: Sequence[Exercise]) -> Traced:
 
 
 def compare(probe: Probe, exercises: Sequence[Exercise]) -> Traced:
-    """Without valgrind: a division is on a secret if its results repeat with the same secret, and change with another."""
+    """Without valgrind: a division is on a secret if its results repeat with one secret and change with another."""
     traced, declared_at = Traced(), _declared_offsets(probe)
     if not (probe.library.divisions or declared_at):
         return traced
@@ -116,9 +116,10 @@ def compare(probe: Probe, exercises: Sequence[Exercise]) -> Traced:
         for call, offset in sorted({site for run in runs for site in run}):
             traced.reached.add(offset)
             digest = first.get((call, offset))
+            repeats = again.get((call, offset)) == digest
+            changes = any(run.get((call, offset)) != digest for run in varied)
             if offset in declared_at:
                 traced.declaring.add((one.operation, call))
-            elif offset in probe.library.divisions and again.get((call, offset)) == digest:
-                if any(run.get((call, offset)) != digest for run in varied):
-                    traced.add(Finding(kind="division", operation=one.script[call].operation, offset=offset))
+            elif offset in probe.library.divisions and repeats and changes and call >= 0:
+                traced.add(Finding(kind="division", operation=one.script[call].operation, offset=offset))
     return traced
