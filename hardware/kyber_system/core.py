@@ -9,6 +9,7 @@ from noisebench.files import ROOT
 from noisebench.fpga.core import Core, Mismatch, Variant, core
 from noisebench.fpga.simulate import Simulator
 from noisebench.fpga.streams import Transfer, compare
+from noisebench.hardware.kyber_ntt.core import unit
 from noisebench.impls.kyber.model import KyberModel
 from noisebench.impls.kyber.parameters import SEED_BYTES, KyberParameters
 
@@ -41,7 +42,7 @@ def run_system(simulator: Simulator, jobs: Sequence[Transfer], round3: bool = Tr
 class SystemCore(Core):
     def variants(self) -> list[Variant]:
         """Resources and clock rates are those of the cores inside, and are not found again."""
-        inside = {"ntt-offloaded": core("kyber-ntt").core.variants()[0]}
+        inside = {"ntt-offloaded": unit(), "all-in-hardware": core("kyber-encaps").variant("kyber")}
         unmapped = {"synthesise": {}, "netlist": {}, "route": None}
         return [variant.model_copy(update=unmapped | {"name": name}) for name, variant in inside.items()]
 

@@ -1,5 +1,5 @@
 // Runs a system on each line of its input, ek || m in hex. It answers with K || c, the core's cycles, and the words
-// that went to it and came from it. The core's clock runs only while the host waits for it.
+// that went to it and came from it. Cycles count from each frame's first word to its answer's last.
 #include <array>
 #include <cstdio>
 #include <cstdlib>
@@ -45,7 +45,7 @@ template <size_t SIZE> bool read_hex(std::array<uint8_t, SIZE> &bytes)
 void core_exchange(const void *frame, size_t frame_bytes, void *answer, size_t answer_bytes)
 {
   size_t sent = 0, received = 0;
-  for (size_t waited = 0; received < answer_bytes; waited++, traffic.cycles++) {
+  for (size_t waited = 0; received < answer_bytes; waited++) {
     if (waited == PATIENCE) {
       fail("the core does not answer");
     }
@@ -67,6 +67,7 @@ void core_exchange(const void *frame, size_t frame_bytes, void *answer, size_t a
         fail("the core's answer has the wrong length");
       }
     }
+    traffic.cycles += sent > 0;
     set_clock(true);
   }
 }
