@@ -5,7 +5,7 @@ import io
 import json
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import compress, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +16,8 @@ MAX_ROWS = 100_000
 HEADER_WITHIN = 100  # rows of a title or of notes may come first
 DELIMITERS = ",;\t|"
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+REMARKS = ("note", "notes", "comment", "comments", "remark", "remarks", "description")  # columns that nothing reads
+JOINERS = "\u200c\u200d"  # invisible, but part of the spelling in some scripts
 DECIMAL_COMMA = re.compile(r"(?<![\d,.])([+-]?\d+),(\d+)(?![\d,]|\.\d)")
 
 Line = tuple[int, Sequence[str]]  # a row's number, as an editor or a spreadsheet shows it, and its cells
@@ -38,7 +40,7 @@ class Row(NamedTuple):
 def tidy(cell: str) -> str:
     """On one line, with no invisible character, and less the apostrophe that shields text from a spreadsheet."""
     if not cell.isprintable():
-        cell = "".join(c if c.isprintable() else " " * c.isspace() for c in cell.replace("\r\n", "\n"))
+        cell = "".join(c if c.isprintable() or c in JOINERS else " " * c.isspace() for c in cell.replace("\r\n", "\n"))
     cell = cell.strip()
     return cell[1:] if cell.startswith(("'=", "'+", "'-", "'@")) else cell
 
@@ -102,10 +104,12 @@ def _rows(source: str, lines: Sequence[Line], decimal_comma: bool) -> Iterator[R
             raise InputError(f"{source}, row {lines[0][0]}: the column {column} is there twice")
         seen.add(column.lower())
     for number, written in lines[1:]:
-        cells = list(map(tidy, written))
+        joined = "".join(written)
+        cells = list(map(str.strip if joined.isprintable() and "'" not in joined else tidy, written))
         if cells == columns or cells[0].startswith("# "):
             continue
-        named = {column: cell for column, cell in zip(columns, cells, strict=False) if column and cell}
+        named = dict(compress(zip(columns, cells, strict=False), cells))
+        named.pop("", None)
         fault = ""
         if len(named) < len(cells) - cells.count(""):
             stray = next(cell for i, cell in enumerate(cells) if cell and not (i < len(columns) and columns[i]))

@@ -201,6 +201,7 @@ def test_claims_and_a_schemes_sets_come_through_the_same_reader(tmp_path):
     assert (claim.value, claim.integer("n"), claim.real("tau")) == ("0.60", 1024, 0.125)
     for text, message in [
         ('id,kind,parameters,value\nx.a,derived,n=1,"1,061"', "row 2, field value: 1,061 is ambiguous"),
+        ("id;kind;parameters;value\nx.a;derived;n=1;1.061\nx.b;derived;n=1;0,63", "1.061 is ambiguous"),
         ("id,kind,parameters,vaule\nx.a,derived,n=1,1", "Did you mean value"),
     ]:
         path.write_text(text)

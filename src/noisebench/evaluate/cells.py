@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from noisebench.parameters import MAX_INTEGER_BITS, parse_integer, parse_real
@@ -29,7 +29,7 @@ class Run:
 class Cell:
     runs: tuple[Run, ...]
 
-    @property
+    @cached_property
     def count(self) -> int:
         return sum(run.count for run in self.runs)
 

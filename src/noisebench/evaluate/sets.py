@@ -12,11 +12,10 @@ from noisebench.evaluate import subjects
 from noisebench.evaluate.cells import Cell, Notation, read_cell
 from noisebench.evaluate.subjects import Subject
 from noisebench.parameters import Value, as_words
-from noisebench.tabular import Row, read_table, tidy
+from noisebench.tabular import REMARKS, Row, read_table, tidy
 
 MAX_SETS = 100_000
 MAX_NAME = 200
-REMARKS = ("note", "notes", "comment", "comments")  # columns that are not read
 COLUMNS = ("name", "scheme", "set", *REMARKS)
 BLANKS = ("-", "\N{EN DASH}", "\N{EM DASH}", "n/a", "na")  # in a column of another scheme
 COMMAND_LINE = "the command line"
@@ -43,7 +42,7 @@ class _Sweep:
 
     @property
     def count(self) -> int:
-        return 1 if self.fault else math.prod(cell.count for cell in self.cells.values())
+        return 1 if self.fault else math.prod([cell.count for cell in self.cells.values()])
 
     def sets(self) -> Iterator[GivenSet]:
         if self.fault or not self.subject:
@@ -85,7 +84,7 @@ class _Reader:
         known = [*kind.names().values(), *COLUMNS[:3]]
         return ("set", str) if column == "set" else str(unknown(f"{noun} for {scheme}:", column, known))
 
-    def _read(self, sweep: _Sweep, cells: Mapping[str, str]) -> str:
+    def _read(self, sweep: _Sweep, cells: Mapping[str, str], own: Mapping[str, str]) -> str:
         """Fills in the sweep, and returns its fault."""
         if len(sweep.name) > MAX_NAME:
             sweep.name = sweep.name[:MAX_NAME]
@@ -97,7 +96,6 @@ class _Reader:
             return subject
         sweep.subject, row = subject, sweep.row
         notation: Notation = "words" if row.place == COMMAND_LINE else "semicolons" if row.decimal_comma else "commas"
-        own = row.lowered()
         for column, text in cells.items():
             if column in COLUMNS and column != "set":
                 continue
@@ -113,10 +111,11 @@ class _Reader:
         return ""
 
     def sweeps(self, row: Row) -> Iterator[_Sweep]:
-        cells = {**self.shared, **row.lowered()}
+        own = row.lowered()
+        cells = {**self.shared, **own}
         for scheme in [one.strip() for one in cells.get("scheme", "").strip("[]").replace(";", ",").split(",")]:
             sweep = _Sweep(row, cells.get("name", ""), scheme)
-            sweep.fault = row.fault or self._read(sweep, cells)
+            sweep.fault = row.fault or self._read(sweep, cells, own)
             yield sweep
 
 

@@ -1,5 +1,6 @@
 """A YAML file of sets, as the rows of a table. Values stay as they were typed, so 010 is not octal, nor `no` false."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -17,6 +18,8 @@ LAYOUT = "write a list of sets, or each set under its name"
 
 def _check_size(path: Path, text: str) -> None:
     """Before the tree is built, which is slow, and which deep nesting would crash."""
+    if len(re.findall(r"\n *- +(?:\{|\w+: )", text)) > MAX_ROWS:  # the usual layout shows without parsing
+        raise too_many_rows(path)
     depth = mappings = 0
     for event in map(type, iter(LOADER(text).get_event, None)):
         if event is not yaml.ScalarEvent:
