@@ -56,7 +56,7 @@ def test_slurm_gives_the_local_results_and_retries_a_killed_job(reproduced):
     (killed,) = (job for job in jobs if job["JobState"] != "COMPLETED")
     assert [job["Comment"] for job in jobs].count(killed["Comment"]) == 2
     assert {job["OverSubscribe"] == "NO" for job in jobs if "measure" in job["Comment"]} == {True}
-    assert any(job["Comment"].startswith("group_estimates") for job in jobs)
+    assert any(job["Comment"] == "rule_estimates_estimate" for job in jobs)
 
 
 def test_shards_of_a_search_cover_it_once_and_recover_the_same_key():
