@@ -12,8 +12,10 @@ from noisebench import catalog, machine, provision
 from noisebench.build import Compiler, driver_recipe, implementation_recipe
 from noisebench.fingerprint import COMMON
 from noisebench.fpga.core import cores
+from noisebench.leaks.probe import probe_recipe
 
 CHECKOUT = Path(__file__).resolve().parent.parent
+os.environ["NOISEBENCH_CONFIG"] = os.devnull  # the schemes that a developer has registered are not ours to lint
 Command = list[str | Path]
 
 
@@ -29,6 +31,8 @@ def tidy_commands(tools: Path, folders: list[Path]) -> Iterator[Command]:
     ]
     flags = {source: recipe.flags for recipe in reversed(recipes) for source in recipe.sources}
     flags |= {source: compiler.flags("portable") for source in (CHECKOUT / "estimators").rglob("*.c")}
+    valgrind = f"-isystem{provision.environment('valgrind') / 'include'}"
+    flags |= {source: [valgrind] for source in probe_recipe().sources}
     includes = [f"-I{COMMON}", f"-isystem{provision.environment('c') / 'include'}", "-D_GNU_SOURCE"]
     for source in flags:
         if source.suffix == ".c" and any(source.is_relative_to(folder) for folder in folders):
@@ -55,7 +59,7 @@ def main() -> int:
     chosen = [Path(word).resolve() for word in sys.argv[1:] if word != "--fix"]
     tools = provision.environment("clang") / "bin"
     c_folders = chosen or [CHECKOUT / name for name in ("impls", "estimators", "hardware", "tests")]
-    c_files = [path for folder in c_folders for path in folder.rglob("*") if path.suffix in (".c", ".h", ".cpp")]
+    c_files = [path for folder in c_folders for path in folder.rglob("*") if path.suffix in (".c", ".h", ".cpp", ".cl")]
     formatters: list[Command] = [
         ["ruff", "format", *([] if fix else ["--diff"]), *chosen],
         ["ruff", "check", *(["--fix"] if fix else []), *chosen],
@@ -72,6 +76,7 @@ def main() -> int:
                 ["mypy", "--cache-dir", ".mypy_cache/scripts", "--scripts-are-modules", "scripts"],
                 [tools / "shellcheck", "run-tests", ".ci/run", "scripts/with-slurm"],
                 ["snakemake", "--lint", "--config", f"out={scratch}", "containers=off"],
+                ["snakemake", "--lint", "--snakefile", "workflows/evaluate.smk", "--directory", scratch],
             ]
         results += pool.map(passes, checks)
     print(f"Linters: {sum(results)} of {len(results)} runs clean")

@@ -1,4 +1,8 @@
+import os
+
 import pytest
+
+os.environ["NOISEBENCH_CONFIG"] = os.devnull  # the schemes that a developer has registered are no part of the tests
 
 
 def pytest_addoption(parser):

@@ -35,7 +35,8 @@ def modulo_q(values: Array) -> Array:
 
 def ring_product(a: Array, b: Array) -> Array:
     """In Z_q[X]/(X^d + 1)."""
-    low, high = np.append(np.convolve(a, b), 0).reshape(2, -1)
+    product = np.convolve(a.astype(float), b.astype(float)).astype(np.int64)  # exact: no sum reaches 2^53
+    low, high = np.append(product, 0).reshape(2, -1)
     return modulo_q(low - high)
 
 

@@ -14,6 +14,7 @@ from noisebench.errors import InputError
 from noisebench.evidence import Computed, Evidence, Missing
 from noisebench.exhibits import Exhibit, Note
 from noisebench.fpga.part import csv_rows
+from noisebench.gpu.imported import with_host_records
 from noisebench.parts import parts
 from noisebench.provenance import commit
 from noisebench.records import Clock, Provenance, Record, Timings
@@ -93,7 +94,7 @@ def write_chapter(
         verdicts=list(verdicts.values()),
         exhibits=[
             *_until_missing(paper.study.exhibits(evidence, verdicts)),
-            *standard_tables(paper, timings),
+            *standard_tables(paper, timings, evidence.parts.get("leaks", [])),
             *(exhibit for part in present for exhibit in _until_missing(part.exhibits(paper, evidence))),
         ],
         sittings=[Sitting(experiment=name, provenance=t.provenance, clock=t.clock) for name, t in timings.items()],
@@ -114,4 +115,4 @@ def load_chapters(out: Path, papers: list[str] | None = None) -> list[Chapter]:
     paths = [out / layout.chapter(name) for name in papers] if papers else sorted(out.glob(str(layout.chapter("*"))))
     if not paths:
         raise InputError(f"{out} holds no results: `noisebench reproduce --out {out}` makes them")
-    return [Chapter.load(path) for path in paths]
+    return [with_host_records(out, Chapter.load(path)) for path in paths]

@@ -61,4 +61,3 @@ class Skipped:
 Outcome = Recomputed | Measured | Trend | Underspecified | Context | Skipped
 
 NEEDS_FPGA = Skipped("needs the FPGA designs, which this version does not have")
-NEEDS_GPU = Skipped("needs the GPU kernels, which this version does not have")

@@ -8,6 +8,7 @@ from noisebench import catalog, machine, provision
 from noisebench.cli.output import print_json, print_table
 from noisebench.driver import Driver, checked
 from noisebench.files import cache_folder
+from noisebench.gpu.host import doctor_rows
 from noisebench.sage import LatticeEstimator
 from noisebench.sandbox import Sandbox, existing_image, why_no_engine
 
@@ -82,7 +83,7 @@ def _schemes() -> Iterator[Row]:
 
 
 def doctor(as_json: bool) -> None:
-    columns, rows = ("part", "status", "detail"), [*_tools(), *_hardware(), *_schemes()]
+    columns, rows = ("part", "status", "detail"), [*_tools(), *_hardware(), *doctor_rows(), *_schemes()]
     if as_json:
         print_json([dict(zip(columns, row, strict=True)) for row in rows])
     else:

@@ -8,8 +8,10 @@ from noisebench.chapter import Chapter, load_chapters
 from noisebench.cli.output import messages, print_json, print_table
 from noisebench.cli.workflow import exclusive, profile_folder, run_workflow
 from noisebench.errors import Failure, InputError
+from noisebench.evaluate.records import EVALUATION, Evaluation
 from noisebench.files import ROOT
 from noisebench.fingerprint import sha256
+from noisebench.gpu.imported import host_records
 from noisebench.options import Containers
 from noisebench.plan import Settings
 from noisebench.report.summary import counts_table, headline
@@ -36,6 +38,7 @@ def _close(chapters: Sequence[Chapter], out: Path, as_json: bool, **more: object
 def reproduce(settings: Settings, profile: str, as_json: bool) -> None:
     papers, folder = [paper.name for paper in settings.chosen_papers()], profile_folder(profile)
     backend = LatticeEstimator.find(settings.lattice_estimator)
+    host_records(settings.out)  # a damaged one is refused before any work
     with exclusive(settings.out) as lock:
         in_docker = Sandbox.prepare(settings.containers).image is not None
         needed = [*environments_needed(settings.chosen_papers(), backend)]
@@ -74,7 +77,8 @@ def unpacked(source: Path, out: Path | None) -> Path:
 
 
 def archive(out: Path, target: Path | None, as_json: bool) -> None:
-    commits = sorted({chapter.commit for chapter in load_chapters(out)})
+    records = [Evaluation.load(out / EVALUATION)] if (out / EVALUATION).is_file() else load_chapters(out)
+    commits = sorted({record.commit for record in records})
     if not (out / "report.html").exists():
         raise InputError(f"{out} has no report yet: `noisebench report {out}` draws it")
     target = target or out.resolve().with_name(f"{out.resolve().name}.zip")

@@ -31,7 +31,7 @@ def _summary(one: Figures) -> Iterator[list[str | int | float]]:
         return
     main = next(iter(one.simulation.cycles.items()))
     checked = {family for family, synthesis in one.syntheses.items() if synthesis.netlist_checked}
-    for mapping in list(one.mappings()) or [{"status": "not synthesised at this effort"}]:
+    for mapping in list(one.mappings()) or [{"status": "simulated only"}]:
         remark = "netlist simulated" if mapping.get("family") in checked else str(mapping["status"]).removeprefix("ok")
         yield [*subject, *main, *(mapping.get(column, "") for column in RESOURCES), remark]
 
@@ -57,7 +57,7 @@ class Hardware(Part):
             label="Our FPGA cores",
             caption=f"Cycles are simulated by Verilator {tools['verilator']}, after a check against the model. "
             f"Resources are synthesised by Yosys {tools['yosys']}, with LUT RAM counted as LUTs; a vendor's tool "
-            "would give other counts. hardware.csv has every operation.",
+            "would give other counts. Large designs are synthesised at full effort. hardware.csv has every operation.",
             columns=["Core", "Variant", "Operation", "Cycles", *RESOURCES.values(), "Remark"],
             rows=[row for one in found for row in _summary(one)],
         )

@@ -77,7 +77,7 @@ class Figures:
         subject: Row = {"core": self.simulation.core, "variant": self.simulation.variant}
         if self.fault:
             return [subject | {"status": self.fault}]
-        unmapped: Row = {"status": "simulated; not synthesised at this effort"}
+        unmapped: Row = {"status": "simulated only"}
         return [
             subject | {"operation": operation, "cycles": cycles} | mapping
             for mapping in list(self.mappings()) or [unmapped]

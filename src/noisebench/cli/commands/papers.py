@@ -57,9 +57,10 @@ def report(
     ] = None,
 ) -> None:
     """Draw the report again from a folder of results, or from a bundle. Nothing is built or measured."""
-    from noisebench.cli import reproduce
+    from noisebench.cli import evaluate, reproduce
 
-    reproduce.report(reproduce.unpacked(folder, out), as_json)
+    folder = reproduce.unpacked(folder, out)
+    (evaluate if evaluate.holds_evaluation(folder) else reproduce).report(folder, as_json)
 
 
 @commands.command()
