@@ -82,8 +82,8 @@ static inline void reverse_bits(uint8_t *to, const uint8_t *end, size_t count)
 static inline void repeat_key(uint8_t *to, const uint8_t *key, size_t b, size_t start, size_t count)
 {
   memset(to, 0, divide_up(count, 8));
-  for (size_t i = 0; i < count; i++) {
-    to[i / 8] |= (uint8_t)(get_bit(key, (start + i) % b) << i % 8);
+  for (size_t i = 0, at = start % b; i < count; i++, at = at + 1 < b ? at + 1 : 0) {
+    to[i / 8] |= (uint8_t)(get_bit(key, at) << i % 8);
   }
 }
 
