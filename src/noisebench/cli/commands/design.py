@@ -1,5 +1,47 @@
 """Commands that search for parameters and start a scheme."""
 
-from typer import Typer
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from noisebench.cli.commands.arguments import Impl, Json, SchemeName, Where
+from noisebench.options import Containers, CostModel
+from noisebench.search import ESTIMATE_SECONDS, FINALISTS
 
 commands = Typer()
+
+
+@commands.command()
+def search(
+    scheme: SchemeName,
+    security: Annotated[float, Option(metavar="BITS", help="The level to reach against every attack that we know.")],
+    words: Annotated[list[str] | None, Argument(metavar="[k=v]...", help="Parameters to hold fixed.")] = None,
+    cost_model: Annotated[CostModel, Option(case_sensitive=False, help="For lattice reduction.")] = CostModel.MATZOV,
+    max_key: Annotated[str | None, Option(metavar="BYTES", help="Such as 1024 or 4KiB.")] = None,
+    max_output: Annotated[str | None, Option(metavar="BYTES", help="Of a block, ciphertext or commitment.")] = None,
+    max_memory: Annotated[str | None, Option(metavar="BYTES", help="Of the expanded key and the state.")] = None,
+    impl: Impl = None,
+    operation: Annotated[str | None, Option(metavar="NAME", help="The one to make fast.")] = None,
+    finalists: Annotated[int, Option(metavar="N", help="How many sets to measure.")] = FINALISTS,
+    seconds: Annotated[float, Option(min=0, max=86400, help="Stop estimating after this long.")] = ESTIMATE_SECONDS,
+    containers: Where = Containers.AUTO,
+    as_json: Json = False,
+) -> None:
+    """Find the fastest parameter sets that reach a security level."""
+    from noisebench.cli import search
+    from noisebench.parameters import parse_words
+    from noisebench.search.goal import Goal
+
+    goal = Goal(
+        scheme=scheme,
+        security=security,
+        cost_model=cost_model,
+        fixed=dict(parse_words(words or [])),
+        max_key_bytes=search.size_in_bytes("--max-key", max_key),
+        max_output_bytes=search.size_in_bytes("--max-output", max_output),
+        max_memory_bytes=search.size_in_bytes("--max-memory", max_memory),
+        impl=impl,
+        operation=operation,
+    )
+    search.search(goal, containers, finalists, seconds, as_json)
