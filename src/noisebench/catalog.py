@@ -1,6 +1,5 @@
 """Finds schemes and papers by their manifests. It imports their code only on demand, so listing them is quick."""
 
-import csv
 import importlib
 import os
 import tomllib
@@ -10,9 +9,11 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from noisebench import registry
 from noisebench.errors import InputError, unknown
 from noisebench.files import ROOT
 from noisebench.machine import ISAS
+from noisebench.tabular import read_named_sets
 
 if TYPE_CHECKING:
     from noisebench.estimators.attack import Attack
@@ -21,11 +22,14 @@ if TYPE_CHECKING:
     from noisebench.scheme import Scheme
     from noisebench.study import Study
 
+PACKAGES = ("impls", "estimators", "paper")
+
 
 def roots() -> list[Path]:
-    """Folders that hold impls/ and paper/: ours, and those in NOISEBENCH_PATH."""
-    others = os.environ.get("NOISEBENCH_PATH", "").split(os.pathsep)
-    return [ROOT, *(Path(other).resolve() for other in others if other)]
+    """Folders that hold impls/ and paper/: ours, those in NOISEBENCH_PATH, and the registered ones."""
+    named = [Path(other) for other in os.environ.get("NOISEBENCH_PATH", "").split(os.pathsep) if other]
+    registered = [folder for folder in registry.registered() if not registry.why_unused(folder)]
+    return list(dict.fromkeys([ROOT, *(folder.resolve() for folder in named + registered)]))
 
 
 def search_path() -> str:
@@ -35,11 +39,27 @@ def search_path() -> str:
 
 def load(folder: Path, reference: str) -> Any:
     """The object that `module:name` names in a scheme's or a paper's folder."""
-    package = importlib.import_module(f"noisebench.{folder.parent.name}")
-    if folder.parent not in [Path(entry).resolve() for entry in package.__path__]:
-        package.__path__.append(str(folder.parent))
+    _make_importable(folder.parent.parent)
     module, _, name = reference.partition(":")
-    return getattr(importlib.import_module(f"{package.__name__}.{folder.name}.{module}"), name)
+    dotted = f"noisebench.{folder.parent.name}.{folder.name}.{module}"
+    try:
+        imported = importlib.import_module(dotted)
+    except ModuleNotFoundError as error:
+        if not (error.name and f"{dotted}.".startswith(f"{error.name}.")):
+            raise
+        raise InputError(f"{folder}: the manifest names {reference}, and there is no {module}.py") from None
+    except SyntaxError as error:
+        raise InputError(f"{error.filename}, line {error.lineno}: {error.msg}") from None
+    if not hasattr(imported, name):
+        raise InputError(f"{folder}: the manifest names {reference}, and {module}.py defines no {name!r}")
+    return getattr(imported, name)
+
+
+@cache
+def _make_importable(root: Path) -> None:
+    """All three at once, since a user's scheme may import their own estimator, and their paper both."""
+    for name in PACKAGES if root != ROOT else ():
+        importlib.import_module(f"noisebench.{name}").__path__.append(str(root / name))
 
 
 @dataclass(frozen=True)
@@ -86,9 +106,7 @@ class Manifest:
     def named_sets(self) -> dict[str, dict[str, str]]:
         if not self.sets:
             return {"main": {}}
-        with (self.folder / self.sets).open(encoding="utf-8-sig", newline="") as file:
-            rows = list(csv.DictReader(file))
-        return {row.pop("name"): {name: value for name, value in row.items() if value} for row in rows}
+        return read_named_sets(self.folder / self.sets)
 
     @property
     def main_set(self) -> dict[str, str]:
@@ -192,17 +210,32 @@ def _read_paper(path: Path) -> list[Paper]:
     return [Paper(path.parent.name, path.parent, **tables(path))]
 
 
+def _entries(path: Path, read: Any, found: dict[str, Any], earlier_roots: tuple[Path, ...]) -> dict[str, Any]:
+    try:
+        entries = read(path)
+    except (TypeError, ValueError, AttributeError, OSError, InputError) as error:
+        raise InputError(f"{path}: {error}") from None
+    for entry in entries:
+        if entry.name in found and found[entry.name].folder != entry.folder:
+            raise InputError(f"{path}: {entry.name} is already defined in {found[entry.name].folder}")
+    for root in earlier_roots:  # the two folders would be one Python package
+        if any((other := root / path.parent.parent.name / path.parent.name).glob("*.py")):
+            raise InputError(f"{path}: the name of its folder is taken by {other}")
+    return {entry.name: entry for entry in entries}
+
+
 @cache
 def collect(pattern: str, read: Any, folders: tuple[Path, ...]) -> dict[str, Any]:
+    """A bad manifest in a registered folder is passed over: a half-written scheme must not stop every command."""
     found: dict[str, Any] = {}
-    for path in (path for root in folders for path in sorted(root.glob(pattern))):
-        try:
-            entries = read(path)
-        except (TypeError, ValueError, AttributeError, InputError) as error:
-            raise InputError(f"{path}: {error}") from None
-        for entry in entries:
-            if found.setdefault(entry.name, entry).folder != entry.folder:
-                raise InputError(f"{path}: {entry.name} is already defined in {found[entry.name].folder}")
+    for index, root in enumerate(folders):
+        for path in sorted(root.glob(pattern)):
+            try:
+                found |= _entries(path, read, found, folders[:index])
+            except InputError as error:
+                if root not in registry.registered():
+                    raise
+                registry.warn_once(f"passed over: {error}")
     return found
 
 
@@ -230,7 +263,8 @@ def attack(name: str) -> AttackEntry:
 
 def manifest(name: str) -> Manifest:
     if name.lower() not in schemes():
-        raise unknown("scheme", name, schemes())
+        lost = [f" {one} is registered, but: {why}." for one in registry.registered() if (why := registry.why_unused(one))]
+        raise InputError(f"{unknown('scheme', name, schemes())}{''.join(lost)}")
     return schemes()[name.lower()]
 
 

@@ -45,3 +45,29 @@ def search(
         operation=operation,
     )
     search.search(goal, containers, finalists, seconds, as_json)
+
+
+@commands.command()
+def new(
+    name: Annotated[str, Argument(metavar="NAME", help="Letters, digits, - and _.")],
+    into: Annotated[
+        Path | None, Option(metavar="DIR", help="./NAME by default, and ~/noisebench-schemes/NAME from the checkout.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Write a small working scheme into a folder of your own, where every command finds it."""
+    from noisebench.cli import scaffold
+
+    scaffold.new(name, into, as_json)
+
+
+@commands.command()
+def folders(
+    add: Annotated[Path | None, Option(metavar="DIR", help="Trust this folder: commands will run its code.")] = None,
+    remove: Annotated[Path | None, Option(metavar="DIR", help="Forget this folder. Its files stay.")] = None,
+    as_json: Json = False,
+) -> None:
+    """List the registered folders of your own schemes, or change the list."""
+    from noisebench.cli import scaffold
+
+    scaffold.folders(add, remove, as_json)
