@@ -1,6 +1,7 @@
 """What the key recovery from L blocks costs. docs/firekite-attacks.md derives it."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from noisebench.impls.firekite.parameters import FirekiteParameters
@@ -59,3 +60,16 @@ class MultiBlock:
         m, n = self.p.m, self.p.n
         decoding = math.log2(m * m * self.window) - log2_clean(self.p, m)
         return log2_sum(self.log2_search, log2_sum(decoding, math.log2(COMPLETION_BLOCKS * m * n)))
+
+
+def cheapest_multi_block(p: FirekiteParameters, counts: Iterable[int]) -> MultiBlock | None:
+    """`counts` must rise. No window is under m + MARGIN bits, which bounds the trials of all the later ones."""
+    if p.m + MARGIN > p.output_bits:
+        return None
+    best, least, per_block = None, math.inf, -log2_clean(p, p.m + MARGIN)
+    for blocks in counts:
+        if blocks * per_block >= least:
+            break
+        if (plan := MultiBlock(p, blocks)).fits and (cost := plan.log2_bit_operations) < least:
+            best, least = plan, cost
+    return best

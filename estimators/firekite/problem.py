@@ -10,7 +10,7 @@ from noisebench.options import CostModel
 
 from . import levieil_fouque
 from .birthday_cost import WORD_BITS, Tree, smallest_tree
-from .multi_block_cost import COMPLETION_BLOCKS, DECODED_BLOCKS, MultiBlock, log2_clean
+from .multi_block_cost import COMPLETION_BLOCKS, DECODED_BLOCKS, MultiBlock, cheapest_multi_block, log2_clean
 
 PAPER = "Bogos, Korolija, Locher and Vaudenay, Towards Efficient LPN-Based Symmetric Encryption"
 JMN = "Johansson, Meier and Nguyen, Attacks on the Firekite Cipher (ePrint 2022/148)"
@@ -95,10 +95,8 @@ def _jmn_key_recovery(p: FirekiteParameters, tree: Tree | None) -> Cost:
 def _multi_block(name: str, p: FirekiteParameters, counts: Iterable[int]) -> Cost:
     if p.matrix == "random":
         return _inapplicable(name, OURS, "It needs the rows of M to be rotations of one another.")
-    plans = [plan for blocks in counts if (plan := MultiBlock(p, blocks)).fits]
-    if not plans:
+    if not (plan := cheapest_multi_block(p, counts)):
         return _inapplicable(name, OURS, f"Its window does not fit in a block of {p.output_bits} bits.")
-    plan = min(plans, key=lambda plan: plan.log2_bit_operations)
     if plan.blocks > 3:
         basis, run = "extrapolated", "Extrapolated: with more than three blocks, no key recovery has been run."
     elif plan.blocks == 3:

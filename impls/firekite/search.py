@@ -43,7 +43,10 @@ class FirekiteSpace(Space[FirekiteParameters]):
 
     def work(self, p: FirekiteParameters, operation: str) -> float:
         """The constants were fitted, roughly, to `fast` with AVX2."""
-        product = p.n / 16 * math.ceil(p.m / 64) ** 0.7 if p.matrix == "ring" else p.m * p.n / 256
+        if p.matrix == "ring":
+            product = p.n / 16 * math.ceil(p.m / 64) ** 0.7
+        else:
+            product = p.key_bits / 160 * (1 + p.key_bits / 2**24)  # a larger matrix lies in a slower cache
         noise = p.k * min(10 + p.n / 1024, 32)
         return (product + noise) * (p.warm_up_rounds if operation == "setup" else 1 / p.output_bits)
 

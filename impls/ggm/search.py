@@ -17,7 +17,8 @@ SIZES = "The key is the root's secret, and the output is one value of the PRF"
 class _GgmSpace(Space[GgmParameters]):
     caveat = (
         "The level is that of one LWR instance, with the true rounding noise. The paper's reduction loses a factor of "
-        "the tree's depth times the number of queries, which is not taken off, and no attack here uses the ring."
+        "the tree's depth times the number of queries, which is not taken off. No attack here uses the ring, "
+        "or Groebner bases, which gain most on narrow noise with many samples."
     )
 
     def row_work(self, p: GgmParameters) -> float:
@@ -36,7 +37,7 @@ class _GgmSpace(Space[GgmParameters]):
 
 class MlwrSpace(_GgmSpace):
     description = (
-        f"ggm-mlwr with d from 64 to 512, m from 4 to 64 in powers of two, logB from 1 to {MAX_LOG_B}, and n d up to "
+        f"ggm-mlwr with d from 64 to 1024, m from 4 to 64 in powers of two, logB from 1 to {MAX_LOG_B}, and n d up to "
         f"{MAX_DIMENSION}. {SIZES}"
     )
     questions = (
@@ -51,7 +52,7 @@ class MlwrSpace(_GgmSpace):
     )
 
     def ladders(self) -> Iterator[Ladder]:
-        for d in (256, 128, 512, 64):
+        for d in (512, 1024, 256, 128, 64):
             for m in (64, 32, 16, 8, 4):
                 for log_b in LOG_BS:
                     yield ladder("n", range(1, MAX_DIMENSION // d + 1), d=d, m=m, logB=log_b)
@@ -63,7 +64,7 @@ class MlwrSpace(_GgmSpace):
 
 class LwrSpace(_GgmSpace):
     description = (
-        f"ggm-lwr with n from 256 to {MAX_DIMENSION} in steps of 16, logB from 1 to {MAX_LOG_B}, and the least m, in "
+        f"ggm-lwr with n from 128 to {MAX_DIMENSION} in steps of 16, logB from 1 to {MAX_LOG_B}, and the least m, in "
         f"steps of 8, that gives a node 2, 4, 8 or 16 children. {SIZES}"
     )
 
@@ -72,11 +73,12 @@ class LwrSpace(_GgmSpace):
             for log_b in LOG_BS:
                 yield [
                     {"n": n, "m": 8 * math.ceil(omega * n * log_b / (LOG_Q - log_b) / 8), "logB": log_b}
-                    for n in range(256, MAX_DIMENSION + 1, 16)
+                    for n in range(128, MAX_DIMENSION + 1, 16)
                 ]
 
     def row_work(self, p: GgmParameters) -> float:
-        return p.n
+        """A larger A lies in a slower cache."""
+        return p.n * (1 + p.m * p.n / 2**21)
 
 
 MLWR, LWR = MlwrSpace(), LwrSpace()
