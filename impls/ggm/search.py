@@ -32,7 +32,9 @@ class _GgmSpace(Space[GgmParameters]):
 
     def sizes(self, p: GgmParameters) -> Sizes:
         key, matrix = math.ceil(p.secret_bits / 8), p.m * p.n * p.degree * LOG_Q // 8
-        return Sizes(key_bytes=key, output_bytes=p.block_bytes, memory_bytes=matrix + (p.depth + 1) * key + p.block_bytes)
+        return Sizes(
+            key_bytes=key, output_bytes=p.block_bytes, memory_bytes=matrix + (p.depth + 1) * key + p.block_bytes
+        )
 
 
 class MlwrSpace(_GgmSpace):

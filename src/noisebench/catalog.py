@@ -263,7 +263,9 @@ def attack(name: str) -> AttackEntry:
 
 def manifest(name: str) -> Manifest:
     if name.lower() not in schemes():
-        lost = [f" {one} is registered, but: {why}." for one in registry.registered() if (why := registry.why_unused(one))]
+        lost = [
+            f" {one} is registered, but: {why}." for one in registry.registered() if (why := registry.why_unused(one))
+        ]
         raise InputError(f"{unknown('scheme', name, schemes())}{''.join(lost)}")
     return schemes()[name.lower()]
 

@@ -125,7 +125,9 @@ def plain_study(paper: str, rules: Rules | None = None) -> Study:
             elif reading.is_level:
                 if not reading.manifest.rests_on:
                     raise InputError(f"{reading.manifest.name} declares no problem that it rests on")
-                levels.append(Level(reading.manifest.name, reading.p.values(), least, claim.where, reading.cost_model()))
+                levels.append(
+                    Level(reading.manifest.name, reading.p.values(), least, claim.where, reading.cost_model())
+                )
             else:
                 reading.value()
     plain = Rules()

@@ -21,8 +21,12 @@ def checked_name(written: str) -> str:
             f"{written!r} cannot name a scheme: use up to {MAX_NAME} ASCII letters, digits, - and _, a letter first. "
             "The title in scheme.toml can be any text."
         )
-    holders = [known[name].folder for known in (catalog.schemes(), catalog.papers(), catalog.problems()) if name in known]
-    holders += [path for root in catalog.roots() for kind in ("impls", "paper") if (path := root / kind / name).exists()]
+    holders = [
+        known[name].folder for known in (catalog.schemes(), catalog.papers(), catalog.problems()) if name in known
+    ]
+    holders += [
+        path for root in catalog.roots() for kind in ("impls", "paper") if (path := root / kind / name).exists()
+    ]
     if holders:
         raise InputError(f"the name {name} is taken by {holders[0]}")
     return name
@@ -42,7 +46,9 @@ def write_scheme(name: str, folder: Path) -> list[Path]:
     }
     for path in [folder / "impls" / name, folder / "paper" / name, *sources]:
         if path.exists() or path.is_symlink():
-            raise InputError(f"{path} exists, and nothing is overwritten. `noisebench folders --add` registers a folder.")
+            raise InputError(
+                f"{path} exists, and nothing is overwritten. `noisebench folders --add` registers a folder."
+            )
     with ExitStack() as undo:
         try:
             for path, source in sources.items():
@@ -55,4 +61,5 @@ def write_scheme(name: str, folder: Path) -> list[Path]:
             raise InputError(f"cannot write into {folder}: {error.strerror}") from None
         registry.add(folder)
         undo.pop_all()
+    catalog.collect.cache_clear()
     return list(sources)

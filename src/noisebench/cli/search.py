@@ -13,7 +13,18 @@ from noisebench.search import command
 from noisebench.search.goal import Goal
 
 UNITS = {"b": 1, "kb": 10**3, "mb": 10**6, "gb": 10**9, "kib": 2**10, "mib": 2**20, "gib": 2**30}
-COLUMNS = ["rank", "set", "security", "cheapest attack", "median [95%]", "unit", "vs_chacha20", "key", "output", "memory"]
+COLUMNS = [
+    "rank",
+    "set",
+    "security",
+    "cheapest attack",
+    "median [95%]",
+    "unit",
+    "vs_chacha20",
+    "key",
+    "output",
+    "memory",
+]
 
 
 def size_in_bytes(option: str, written: str | None) -> int | None:

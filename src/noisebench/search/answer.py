@@ -110,15 +110,19 @@ class Answer:
         needy = [(one.log2_cost, one) for one in estimate.attacks if one.conditional and one.log2_cost is not None]
         bits, attack = min(needy, key=lambda pair: pair[0], default=(goal.security, None))
         if attack and bits < goal.security:
-            yield f"Not counted: {attack.name} would cost 2^{bits:.1f} on the fastest set. It needs: {attack.conditional}."
+            yield f"Not counted: {attack.name}, at 2^{bits:.1f} on the fastest set. It needs: {attack.conditional}."
 
     @property
     def warnings(self) -> list[str]:
         found = self.shortlist
-        warnings = [f"{as_words(one.parameters)} is not recommended: {one.status}: {one.reason}." for one in self.untimed]
+        warnings = [
+            f"{as_words(one.parameters)} is not recommended: {one.status}: {one.reason}." for one in self.untimed
+        ]
         if found.out_of_time:
             warnings.append(f"Time ran out after {found.ladders} ladders, so the rest of the space was not searched.")
-        warnings += [f"{as_words(one.parameters)} ran on a fall-back: {one.fallback}." for _, one in self.ranking if one.fallback]
+        warnings += [
+            f"{as_words(one.parameters)} ran on a fall-back: {one.fallback}." for _, one in self.ranking if one.fallback
+        ]
         if self.ranking:
             warnings += [*self._of_the_fastest(self.ranking[0][0].estimate), *filter(None, [found.caveat])]
         return warnings

@@ -75,7 +75,9 @@ class _FinalistJob(Job):
             raise Failure(f"this job was planned for another CPU ({self.machine.cpu}) than {here.cpu}")
 
         def locate(recipe: Recipe) -> Path:
-            return layout.build_folder(recipe.name) if recipe.name in self.planned else cached_build(recipe, self.sandbox)
+            return (
+                layout.build_folder(recipe.name) if recipe.name in self.planned else cached_build(recipe, self.sandbox)
+            )
 
         return Driver(self.sandbox, locate, Compiler())
 

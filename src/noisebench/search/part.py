@@ -86,7 +86,9 @@ class SearchPart(Part):
 
     def failed_checks(self, evidence: Evidence) -> Iterator[str]:
         for _, timings in _results(evidence):
-            yield from (f"{one.key} was not timed: {one.reason}" for one in timings.measurements if one.status == "failed")
+            yield from (
+                f"{one.key} was not timed: {one.reason}" for one in timings.measurements if one.status == "failed"
+            )
 
 
 PART = SearchPart()

@@ -5,11 +5,12 @@ import time
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import cache
 
 from pydantic import BaseModel
 
 from noisebench.errors import InputError
-from noisebench.parameters import Parameters
+from noisebench.parameters import Parameters, Value
 from noisebench.search.goal import Goal
 from noisebench.search.space import Ladder, Sizes, space_of
 from noisebench.security import Estimate, combine
@@ -69,19 +70,24 @@ class _Pruning:
         self.found: dict[Parameters, float] = {}  # with its work
         self.height, self.passed_over, self.any_valid = 0, False, False
         self.first_fault = ""
+        self.read = cache(self._read)  # fixed parameters make many rungs the same
         declared = self.space.sizes(self.manifest.parameters())
         for size in self.goal.limits:
             if getattr(declared, size) is None:
                 raise InputError(f"{goal.scheme} does not declare its {size.replace('_', ' ')}, so they take no limit")
 
+    def _read(self, words: tuple[tuple[str, Value], ...]) -> Parameters | None:
+        try:
+            return self.manifest.parameters(dict(words))
+        except InputError as fault:
+            self.first_fault = self.first_fault or f". The first: {fault}"
+            return None
+
     def rungs(self, ladder: Ladder) -> Iterator[Parameters]:
         """Those that are valid, within the limits, and of less work than the last of a full list of finalists."""
         bound = sorted(self.found.values())[self.wanted - 1] if len(self.found) >= self.wanted else math.inf
-        for rung in ladder:
-            try:
-                p = self.manifest.parameters({**rung, **self.goal.fixed})
-            except InputError as fault:
-                self.first_fault = self.first_fault or f". The first: {fault}"
+        for words in dict.fromkeys(tuple({**rung, **self.goal.fixed}.items()) for rung in ladder):
+            if (p := self.read(words)) is None:
                 continue
             self.any_valid = True
             if self.work(p) >= bound:
