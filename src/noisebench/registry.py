@@ -47,8 +47,8 @@ def warn_once(text: str) -> None:
 def check_place(folder: Path) -> None:
     if folder.is_relative_to(ROOT):
         raise InputError(f"{folder} is inside noisebench's own files ({ROOT}): choose a folder outside them")
-    if stray := next((mark for mark in ":;\n\r" if mark in str(folder)), None):
-        raise InputError(f"{str(folder)!r} has {stray!r} in its path, which the build tools take for a separator")
+    if stray := next((mark for mark in ':;$"\\\n\r' if mark in str(folder)), None):
+        raise InputError(f"{str(folder)!r} has {stray!r} in its path, which the build tools cannot take")
     if folder.exists() and (reason := why_unused(folder)):
         raise InputError(f"{folder} cannot be registered: {reason}. NOISEBENCH_PATH can name it, if you trust it.")
 

@@ -51,8 +51,8 @@ def test_nothing_is_overwritten_and_a_failure_leaves_nothing(home, monkeypatch):
     before = set(home.rglob("*"))
     with pytest.raises(InputError, match="nothing is overwritten"):
         new("mine", home)
-    with pytest.raises(InputError, match="separator"):
-        new("other", home / "a:b")
+    with pytest.raises(InputError, match="build tools cannot take"):
+        new("other", home / "$(x)")
     monkeypatch.setenv("NOISEBENCH_CONFIG", str(claims))
     with pytest.raises(InputError, match="cannot make the folder"):
         new("other", home / "deep" / "er")
