@@ -55,6 +55,7 @@ def test_a_level_that_nothing_reaches_is_inconclusive(root):
     assert "the highest level among those estimated is 18.0" in done.stderr
 
 
+@pytest.mark.exhaustive
 def test_the_workflow_answers_a_question_from_its_results(root, tmp_path):
     results = tmp_path / "out" / "searches" / "toy.1"
     command = [sys.executable, "-P", "-m", "snakemake", "searches/toy.1/timings.json", "--cores", "1"]

@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -100,10 +101,22 @@ def test_a_limit_changes_the_answer(size, most):
     assert limited and all(getattr(one.sizes, size) <= most for one in limited)
 
 
-def test_a_scheme_with_no_space_searches_its_named_sets():
-    found = shortlist("spring-crt", 128)
-    assert "only its 2 named sets" in found.space
-    assert found.estimated == 2 and found.finalists
+def test_a_scheme_with_no_space_searches_its_named_sets(monkeypatch):
+    monkeypatch.setitem(catalog.schemes(), "firekite", replace(catalog.manifest("firekite"), search=""))
+    found = shortlist("firekite", 100)
+    assert "only its 15 named sets" in found.space and found.estimated == 15
+    assert [(one["m"], one["n"]) for one in sets(found)] == [(352, 1024), (512, 4096)]
+    with pytest.raises(InputError, match="does not declare its key bytes"):
+        shortlist("firekite", 100, max_key_bytes=1000)
+
+
+@pytest.mark.parametrize("name", [name for name, manifest in catalog.schemes().items() if manifest.search])
+def test_every_space_starts_with_valid_sets(name):
+    manifest = catalog.manifest(name)
+    space = space_of(manifest)
+    rungs = [manifest.parameters(rung) for rung in list(next(iter(space.ladders())))[-2:]]
+    assert space.work(rungs[0], manifest.operations[0]) <= space.work(rungs[-1], manifest.operations[0])
+    assert all(space.sizes(rungs[0]).model_dump().values())
 
 
 def test_a_search_that_runs_out_of_time_says_so():
@@ -122,7 +135,6 @@ def test_a_search_that_runs_out_of_time_says_so():
         ({"fixed": {"n": 1000, "m": 128}}, "power of two"),
         ({"max_key_bytes": 0}, "at least 1"),
         ({"operation": "strem"}, "Did you mean stream"),
-        ({"scheme": "spring-crt", "max_key_bytes": 100}, "does not declare its key bytes"),
     ],
 )
 def test_a_bad_goal_is_refused(fields, message):
