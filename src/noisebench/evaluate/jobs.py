@@ -33,6 +33,9 @@ class SetsJob(Job):
     def record(self, task: Task) -> Record:
         raise NotImplementedError
 
+    def prepare(self) -> None:
+        """Fills caches for `work`, while other jobs may still run."""
+
     def each(self, out: Path, tasks: Sequence[Task]) -> None:
         for task in tasks:
             try:

@@ -1,10 +1,12 @@
 """Runs an evaluation: here, or as Snakemake jobs under a profile. Both leave the same records."""
 
+import ctypes
 import multiprocessing
 import shutil
-from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
-from contextlib import suppress
+import signal
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed, wait
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -22,6 +24,7 @@ from noisebench.files import ROOT, write_atomically
 from noisebench.sage import LatticeEstimator
 
 Progress = Callable[[str], None]
+PR_SET_PDEATHSIG = 1
 DONE = "done"  # Snakemake's outputs: an empty file for each job
 
 
@@ -29,24 +32,47 @@ class WorkflowSettings(BaseModel):
     jobs: list[str]  # STAGE/NUMBER
 
 
-def _run_here(jobs: Sequence[SetsJob], out: Path, progress: Progress) -> None:
-    """Estimates on every core, and then the rest, one job at a time."""
+def _die_with_parent() -> None:
+    """A worker of a killed run would wait for ever, and hold the folder's lock."""
+    ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+@contextmanager
+def _workers(count: int) -> Iterator[ProcessPoolExecutor]:
+    pool = ProcessPoolExecutor(max(1, count), multiprocessing.get_context("fork"), _die_with_parent)
+    try:
+        yield pool
+    except BrokenExecutor:  # the sets that are left without a result are marked as failed
+        messages.print("A worker was killed, perhaps for lack of memory.")
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _run_here(jobs: Sequence[SetsJob], out: Path, progress: Progress, meanwhile: Callable[[], object]) -> None:
+    """First, side by side, whatever needs no clock. Then the other jobs, one at a time."""
     estimates = [job for job in jobs if job.stage == "estimate"]
-    if estimates:
-        total, done = sum(len(job.tasks) for job in estimates), 0
-        workers = min(len(estimates), len(machine.usable_cpus()))
-        pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"))
-        try:
+    others = [job for job in jobs if job.stage != "estimate"]
+    total, done = sum(len(job.tasks) for job in estimates), 0
+    with _workers(1) as alone:
+        prepared = [alone.submit(job.prepare) for job in others[:1]]
+        with _workers(min(len(estimates), len(machine.usable_cpus()))) as pool:
             futures = {pool.submit(job.work, out): job for job in estimates}
+            meanwhile()
             for future in as_completed(futures):
+                future.result()
                 done += len(futures[future].tasks)
                 progress(f"Estimated {done} of {total}")
-        finally:
-            pool.shutdown(cancel_futures=True)
-    others = [job for job in jobs if job.stage != "estimate"]
-    for number, job in enumerate(others, 1):
-        progress(f"{job.stage.capitalize()}: {len(job.tasks)} of {job.scheme} (job {number} of {len(others)})")
-        job.work(out)
+        wait(prepared)  # whatever it raised, the job meets again and records
+        for number, job in enumerate(others, 1):
+            progress(f"{job.stage.capitalize()}: {len(job.tasks)} of {job.scheme} (job {number} of {len(others)})")
+            alone.submit(job.work, out).result()
+
+
+def _reporter() -> Callable[[Evaluation, Path], None]:
+    from noisebench.evaluate.report import draw  # seaborn takes seconds to load
+
+    return draw
 
 
 def _run_workflow(jobs: Sequence[SetsJob], out: Path, profile: Path, lock: int) -> None:
@@ -79,12 +105,10 @@ def evaluate(
         if jobs and profile:
             _run_workflow(jobs, out, profile, lock)
         elif jobs:
-            _run_here(jobs, out, progress)
+            _run_here(jobs, out, progress, meanwhile=_reporter if report else lambda: None)
         evaluation = gather(plan, out, computed=sum(len(job.tasks) for job in jobs))
         evaluation.save(out / EVALUATION)
         if report:
-            from noisebench.evaluate.report import draw  # seaborn takes seconds to load
-
             progress("Drawing the report")
-            draw(evaluation, out)
+            _reporter()(evaluation, out)
     return evaluation

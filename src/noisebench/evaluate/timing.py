@@ -16,7 +16,7 @@ from noisebench.measure import measure
 from noisebench.provenance import this_machine
 from noisebench.records import Timings
 from noisebench.sandbox import Sandbox
-from noisebench.verify import verify
+from noisebench.verify import expectations, verify
 
 
 def time_cases(cases: Sequence[Case], sandbox: Sandbox, rounds: int = 101) -> Timings:
@@ -56,6 +56,12 @@ class TimeSets(SetsJob):
         by_key = {one.key: one for one in timings.measurements}
         own = [by_key[one.key] for one in [*self._cases(task), *baselines()]]
         return timings.model_copy(update={"measurements": own})
+
+    def prepare(self) -> None:
+        for one in [*(self._cases(task)[0] for task in self.tasks), *baselines()]:
+            expectations(one.scheme, one.typed_parameters(), 0)
+            if recipe := choose(one).recipe:
+                Driver.cached(self.sandbox).invocation([recipe])
 
     def record(self, task: Task) -> Timings:
         return self._share(time_cases(self._cases(task), self.sandbox), task)
