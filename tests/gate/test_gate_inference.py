@@ -108,7 +108,7 @@ def test_a_clock_that_drifts_does_not_choose_the_winner():
     changes = {"scheme": "drifting", "sources": sources, "source_digest": c_digest(sources), "flags": ["-O0"]}
     one = case("chacha20", "openssl")
     binaries = [driver().locate(recipe) / BINARY for recipe in (real.model_copy(update=changes), choose(one).recipe)]
-    script = [open_command(0, one.typed_parameters()), *case_commands(workload(one))] * 2 + ["duel 1000 20000000"]
+    script = [open_command(0, one.typed_parameters()), *case_commands(workload(one))] * 2 + ["duel 1 10000000"]
     lines = driver().sandbox.run(binaries, "\n".join(script)).stdout.splitlines()
     times = [int(line.split()[3]) - int(line.split()[2]) for line in lines if line.startswith("turn")]
     half = len(times) // 2

@@ -15,6 +15,7 @@ from noisebench.gate.sitting import Scope
 
 LOOP = "  for (size_t i = 0; i < call->out_size; i++) {\n"
 SLOWER = LOOP + "    for (volatile int spin = 0; spin < 8; spin++) {}\n"
+RARELY_SLOWER = "  static int calls;\n  for (volatile int spin = ++calls % 20 ? 0 : 9999; spin; spin--) {}\n" + LOOP
 
 
 class Folder:
@@ -103,7 +104,7 @@ def test_the_baseline_gates_on_counts_by_key(folder, tmp_path):
     assert [row.change.estimate for row in same.rows if row.kind == "instructions"] == [0]
     elsewhere = checked({"neon, gcc 1.0": counts})
     assert (elsewhere.exit_code, [row.verdict for row in elsewhere.rows]) == (3, ["not comparable"])
-    folder.edit("fast.c", LOOP, SLOWER)
+    folder.edit("fast.c", LOOP, RARELY_SLOWER)
     assert checked({key: counts, "neon, gcc 1.0": counts}).exit_code == 1
     baseline.renew(tree, path, print)
     renewed = json.loads(path.read_text())["builds"]

@@ -8,7 +8,7 @@
  *   case                     begin a timed case
  *   step NAME SIZE HEX...    add a call to that case
  *   measure ROUNDS NS        time all cases, interleaved, in samples of about NS nanoseconds
- *   duel NS TOTAL_NS         time two cases by turns, in samples of about NS nanoseconds, for about TOTAL_NS
+ *   duel NS TOTAL_NS         time two cases by turns of NS nanoseconds or more, for about TOTAL_NS
  *   pad BYTES                take heap memory, so that what is allocated next lies elsewhere
  *   repeat PASSES            run the last case, untimed
  *   profile SAMPLES          run the last case, and print that many of its call stacks
@@ -18,6 +18,7 @@
 #include <sched.h>
 #include <stdio.h>
 
+#include "duel.h"
 #include "profile.h"
 #include "timing.h"
 
@@ -214,8 +215,8 @@ static void duel(void)
   if (case_count != 2) {
     nb_fail("a duel takes two cases");
   }
-  uint64_t sample_ns = next_number();
-  nb_duel(cases, sample_ns, next_number());
+  uint64_t turn_ns = next_number();
+  nb_duel(cases, turn_ns, next_number());
 }
 
 static void pad(void)

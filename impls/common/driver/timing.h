@@ -2,6 +2,7 @@
 #ifndef NB_TIMING_H
 #define NB_TIMING_H
 
+#include "clock.h"
 #include "noisebench.h"
 
 typedef struct {
@@ -20,10 +21,10 @@ typedef struct {
 __attribute__((noreturn, format(printf, 1, 2))) void nb_fail(const char *format, ...);
 void nb_run_passes(const nb_case *timed, uint64_t passes);
 
+/* Chooses the clock and prints its name, or ends the program. */
+const nb_clock *nb_announce_clock(void);
+
 /* Prints the clock, the passes chosen for each case, and then every raw reading. */
 void nb_measure(nb_case *cases, size_t count, uint64_t rounds, uint64_t sample_ns);
-
-/* Two cases with the same workload, in the order ABBA, with the same passes in a sample. Prints every reading. */
-void nb_duel(nb_case pair[2], uint64_t sample_ns, uint64_t total_ns);
 
 #endif

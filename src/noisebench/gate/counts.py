@@ -1,4 +1,4 @@
-"""Instructions in one pass of a workload, counted by valgrind's callgrind."""
+"""The instructions that a workload runs, counted by valgrind's callgrind."""
 
 import re
 import tempfile
@@ -35,7 +35,7 @@ def counting_driver(driver: Driver) -> Recipe:
 
 def _count(valgrind: Sandbox, program: Path, benchmarks: Sequence[Benchmark]) -> list[int]:
     """Operations of one library."""
-    script = [line for one in benchmarks for line in (f"open 0 1 {one.parameters}", *one.commands, "repeat 1")]
+    script = [line for one in benchmarks for line in (f"open 0 1 {one.parameters}", *one.commands, f"repeat {one.passes}")]
     with tempfile.TemporaryDirectory(dir=cache_folder(), prefix="counts-") as scratch:
         command = ["valgrind", "--quiet", "--tool=callgrind", "--vgdb=no", f"--callgrind-out-file={scratch}/dump"]
         command += [f"--toggle-collect={COUNTED_FUNCTION}", f"--dump-after={COUNTED_FUNCTION}"]

@@ -13,6 +13,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
 from noisebench.driver import Driver, checked, pin_command
 from noisebench.errors import Failure
@@ -23,7 +24,7 @@ from noisebench.gate.rows import Row, Verdict
 from noisebench.stats import elapsed
 
 LOOKS = (12, 24, 48, 96, 192)  # the numbers of processes after which a benchmark is judged
-SAMPLE_NS = 300_000
+TURN_NS = 40_000
 PROCESS_NS = 12_000_000
 LARGEST_PAD = 32 << 10  # spans the sets of a first-level cache, and stays on the heap
 
@@ -62,21 +63,27 @@ class Duel:
         return row
 
 
+class _Turn(NamedTuple):
+    time: float
+    preempted: bool
+
+
 def reading(lines: Sequence[str], base_index: int, benchmark: Benchmark) -> Reading | None:
     """From the driver's output. None if the clock ran backwards in every pair."""
     words = [line.split() for line in lines]
     (unit,) = (line[2] for line in words if line[0] == "clock")
-    (passes,) = (int(line[1]) for line in words if line[0] == "passes")
-    turns: tuple[list[float], list[float]] = ([], [])
+    (passes,) = (float(line[1]) for line in words if line[0] == "passes")
+    turns: tuple[list[_Turn], list[_Turn]] = ([], [])
     for _, index, start, end, share in (line for line in words if line[0] == "turn"):
         # A counter of cycles already stops while another process has the core.
-        turns[int(index)].append((elapsed(int(start), int(end)) or 0) * (1 if unit == "cycles" else float(share)))
-    base, head = turns[base_index], turns[1 - base_index]
-    pairs = [(before, after) for before, after in zip(base, head, strict=True) if before and after]
-    if not pairs:
+        spent = (elapsed(int(start), int(end)) or 0) * (1 if unit == "cycles" else float(share))
+        turns[int(index)].append(_Turn(spent, preempted=float(share) < 1))
+    pairs = [(a, b) for a, b in zip(turns[base_index], turns[1 - base_index], strict=True) if a.time and b.time]
+    if not (pairs := [(a, b) for a, b in pairs if not (a.preempted or b.preempted)] or pairs):
         return None
-    base_time = statistics.median(before for before, _ in pairs) / (passes * benchmark.work)
-    log_ratio = trimmed_mean([math.log(after / before) for before, after in pairs])
+    base_time = statistics.median(a.time for a, _ in pairs) / (passes * benchmark.work)
+    # This drops interrupts, and with them any work that only one call in many does. The instruction counts see that.
+    log_ratio = trimmed_mean([math.log(b.time / a.time) for a, b in pairs])
     return Reading(log_ratio, base_time, f"{unit}/{benchmark.per}")
 
 
@@ -93,7 +100,7 @@ class Arena:
             for index, side in enumerate([duel.head, duel.base] if base_index else [duel.base, duel.head]):
                 libraries.append(shutil.copyfile(side.library, Path(scratch, f"{index}.so")))
                 commands += [self._pad(), f"open {index} 1 {side.parameters}", self._pad(), *side.commands]
-            commands.append(f"duel {SAMPLE_NS} {PROCESS_NS}")
+            commands.append(f"duel {TURN_NS} {PROCESS_NS}")
             lines = checked(self.sandbox.run([*self.program, *libraries], "\n".join(commands)))
         return reading(lines, base_index, duel.base)
 

@@ -19,7 +19,8 @@ class Benchmark(BaseModel):
     output: str = ""  # a digest of what the workload returns, if it returns anything
     work: int = Field(1, gt=0)  # bytes or operations in one pass
     per: Literal["byte", "op"] = "op"
-    instructions: int | None = Field(None, gt=0)  # in one pass
+    passes: int = Field(1, gt=0)  # that are counted
+    instructions: int | None = Field(None, gt=0)  # in those passes
     uncounted: str = ""  # why there is no count
 
     library: Path = Field(Path(), exclude=True)

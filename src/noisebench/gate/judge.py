@@ -56,7 +56,8 @@ def instruction_row(name: str, base: Benchmark, head: Benchmark, if_uncounted: V
     if base.instructions is None or head.instructions is None:
         return Row(kind="instructions", name=name, verdict=if_uncounted, reason=head.uncounted or base.uncounted)
     unit = f"instructions/{head.per}, {head.isa}"
-    (row,) = counted("instructions", name, base.instructions / base.work, head.instructions / head.work, unit)
+    before, after = base.instructions / (base.passes * base.work), head.instructions / (head.passes * head.work)
+    (row,) = counted("instructions", name, before, after, unit)
     row.reason = "" if base.isa == head.isa else f"BASE was built for {base.isa}"
     return row
 

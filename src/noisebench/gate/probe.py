@@ -5,6 +5,7 @@ It reads {"question", "folder", "schemes", "arguments", "answer"} on standard in
 """
 
 import json
+import math
 import os
 import sys
 from collections.abc import Iterator
@@ -19,14 +20,22 @@ from noisebench.errors import Failure, NoisebenchError
 from noisebench.files import PACKAGE
 from noisebench.fingerprint import python_digest, sha256
 from noisebench.sandbox import Sandbox
+from noisebench.scheme import STREAM_BYTES, Workload
 from noisebench.verify import verify, workload
 
 Answer = dict[str, Any]
+COUNTED_CALLS = 20
 DIGITS = 16  # of a digest
 
 
 def _name(one: Case) -> str:
     return f"{one.scheme} {one.impl} {one.operation}"
+
+
+def _passes_to_count(one: Case, load: Workload) -> int:
+    """Enough to meet work that only one call in many does. What is slow under valgrind gets a single pass."""
+    slow = one.impl == "ref" or one.operation == "setup" or (load.per_byte and load.work > 2 * STREAM_BYTES)
+    return 1 if slow else math.ceil(COUNTED_CALLS / len(load.timed))
 
 
 def _prepared(driver: Driver, cases: list[Case]) -> Iterator[Answer]:
@@ -45,6 +54,7 @@ def _prepared(driver: Driver, cases: list[Case]) -> Iterator[Answer]:
             "output": sha256(output)[:DIGITS] if output else "",
             "work": load.work,
             "per": "byte" if load.per_byte else "op",
+            "passes": _passes_to_count(choice.case, load),
             "library": driver.invocation([choice.recipe])[0][-1],
             "sha256": subject.build.sha256,
             "parameters": open_command(0, p).removeprefix("open 0 1 "),
