@@ -91,7 +91,9 @@ def slowed_comparisons(arena: Arena, benchmark: Benchmark, plant: Plant, family:
 
 
 def mean_change(comparisons: list[list[Row]]) -> float:
-    return math.expm1(statistics.fmean(math.log1p(row.change.estimate) for rows in comparisons for row in rows if row.change))
+    return math.expm1(
+        statistics.fmean(math.log1p(row.change.estimate) for rows in comparisons for row in rows if row.change)
+    )
 
 
 def describe(what: str, comparisons: list[list[Row]], started: float) -> Counter[Verdict]:
@@ -113,7 +115,7 @@ def main(
     load: Annotated[bool, typer.Option(help="Keep the other cores busy.")] = True,
 ) -> None:
     """Exits with 1 if under 19 in 20 slowdowns are caught, or if over 1 in 100 comparisons raises a false alarm."""
-    driver, manifests = Driver.cached(Sandbox.prepare()), list(catalog.schemes().values())
+    driver, manifests = Driver.cached(Sandbox.prepare()), [one for one in catalog.schemes().values() if one.paper]
     family = sum(len(one.implementations) * len(one.operations) for one in manifests)
     found = probe.benchmarks(manifests, IMPLS, [], {"time": ""})["time"]
     pool = {name: Benchmark(**fields) for name, fields in found.items() if "library" in fields}

@@ -26,6 +26,9 @@ class Folder:
         self.root = self.top / "schemes"
         shutil.copytree(CHECKOUT / "tests/spine/toy/impls", self.root / "impls", ignore=lambda *_: ["__pycache__"])
         self.git("init", "--quiet")
+        self.commit()
+
+    def commit(self):
         self.git("add", ".")
         self.git("-c", "user.name=test", "-c", "user.email=test@example.org", "commit", "--quiet", "--message=Start")
 
@@ -56,6 +59,7 @@ def verdicts(comparison):
 
 def test_a_slower_working_tree_is_a_finding_and_is_left_untouched(folder, tmp_path):
     folder.edit("ref.c", LOOP, SLOWER)
+    folder.edit("fast.c", LOOP, "  /* The same code, on other lines. */\n" + LOOP)
     folder.edit("security.py", "log2_bits_per_unit=3", "log2_bits_per_unit=2")
     folder.git("add", "schemes/impls/toy/security.py")
     before = folder.state()
@@ -75,6 +79,7 @@ def test_a_slower_working_tree_is_a_finding_and_is_left_untouched(folder, tmp_pa
         ("security", "toy"): "changed",
     }
     assert all(len(row["ratios"]) >= 12 for row in comparison["rows"] if row["kind"] == "time")
+    assert [row["name"] for row in comparison["rows"] if row["reason"] == "same binary"] == ["toy fast stream"]
     assert "| Security today | toy | 6.000 | 5.000 | bits |" in done.stdout
     junit = JUnitXml.fromfile(str(tmp_path / "out/compare.xml"))
     assert (junit.tests, junit.failures + junit.errors) == (7, 3)
@@ -130,3 +135,18 @@ def test_bad_input_is_named(folder, tmp_path):
         find_folder(tmp_path)
     with pytest.raises(InputError, match="Did you mean fast"):
         Scope(impls=["fats"]).check([repository.copy("HEAD", tmp_path / "copy")])
+
+
+@pytest.mark.exhaustive
+def test_a_core_that_takes_more_cycles_is_a_finding(folder, tmp_path):
+    shutil.copytree(CHECKOUT / "tests/hardware/example/hardware", folder.root / "hardware")
+    folder.edit("scheme.toml", "operations =", 'cores = ["summer"]\noperations =')
+    folder.edit("../../hardware/summer/core.py", "        ]\n", "        ][:1]\n")  # without the faulty variants
+    folder.commit()
+    assert folder("baseline", tmp_path / "baseline.json", "--renew").returncode == 0
+    folder.edit("../../hardware/summer/core.py", '"DELAY": 12', '"DELAY": 200')
+    compared = json.loads(folder("compare", "HEAD", "--without", "time", "--without", "instructions", "--json").stdout)
+    checked = json.loads(folder("baseline", tmp_path / "baseline.json", "--json").stdout)
+    assert verdicts(compared)["area", "summer sound xc7 ff"] == "regressed"
+    assert verdicts(compared)["cycles", "summer sound sum"] == "regressed"
+    assert verdicts(checked)["cycles", "summer sound sum"] == "regressed"

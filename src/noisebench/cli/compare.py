@@ -65,7 +65,7 @@ def compare(
         return _report(
             compare_folders(Path(base), Path(head), percent / 100 if percent else FOLDER_TOLERANCE), out, as_json
         )
-    repository = Repository.holding(find_folder(repo))
+    repository = Repository.holding(find_folder(repo, scope.schemes))
     messages.print(f"Comparing revisions of {repository.folder}")
     with _progress() as progress:
         tolerance = percent / 100 if percent else TOLERANCE

@@ -35,7 +35,9 @@ def counting_driver(driver: Driver) -> Recipe:
 
 def _count(valgrind: Sandbox, program: Path, benchmarks: Sequence[Benchmark]) -> list[int]:
     """Operations of one library."""
-    script = [line for one in benchmarks for line in (f"open 0 1 {one.parameters}", *one.commands, f"repeat {one.passes}")]
+    script = [
+        line for one in benchmarks for line in (f"open 0 1 {one.parameters}", *one.commands, f"repeat {one.passes}")
+    ]
     with tempfile.TemporaryDirectory(dir=cache_folder(), prefix="counts-") as scratch:
         command = ["valgrind", "--quiet", "--tool=callgrind", "--vgdb=no", f"--callgrind-out-file={scratch}/dump"]
         command += [f"--toggle-collect={COUNTED_FUNCTION}", f"--dump-after={COUNTED_FUNCTION}"]
@@ -54,7 +56,7 @@ def count_instructions(driver: Driver, *sides: Iterable[Benchmark]) -> None:
         by_library = defaultdict(list)
         for one in side:
             if one.status == "ok":
-                by_library[one.sha256].append(one)
+                by_library[one.code].append(one)
         for digest, served in by_library.items():
             libraries[digest, *(one.workload + one.parameters for one in served)].append(served)
     program, obstacle = driver.locate(counting_driver(driver)) / BINARY, ""

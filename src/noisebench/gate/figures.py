@@ -24,7 +24,8 @@ class Benchmark(BaseModel):
     uncounted: str = ""  # why there is no count
 
     library: Path = Field(Path(), exclude=True)
-    sha256: str = Field("", exclude=True)
+    code: str = Field("", exclude=True)  # a digest of the library as it is loaded
+    secondary: bool = Field(False, exclude=True)  # `ref`, or a wrapper of a library: measured only if it changed
     parameters: str = Field("", exclude=True)  # as the driver's `open` takes them
     commands: list[str] = Field([], exclude=True)  # to the driver: they prepare, and define the timed case
 

@@ -87,5 +87,5 @@ def core_rows(name: str, base: Core, head: Core) -> list[Row]:
     return [row.model_copy(update={"name": f"{name} {row.name}"}) for row in rows]
 
 
-def untouched(kind: Kind, name: str) -> Row:
-    return Row(kind=kind, name=name, verdict=Verdict.OK, reason="same sources and tools, so not run")
+def untouched(kind: Kind, name: str, what: str = "sources and tools") -> Row:
+    return Row(kind=kind, name=name, verdict=Verdict.OK, reason=f"same {what}, so not run")

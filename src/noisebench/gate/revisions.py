@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -44,18 +45,24 @@ def _enclosing(start: Path) -> Path | None:
     return next((folder for folder in (start, *start.parents) if any(folder.glob("impls/*/scheme.toml"))), None)
 
 
-def find_folder(named: Path | None) -> Path:
-    """A folder with impls/: the one named; a user's own, here or in NOISEBENCH_PATH; or else this project."""
+def find_folder(named: Path | None, schemes: Sequence[str] = ()) -> Path:
+    """The folder with impls/ whose revisions are meant. docs/gate.md gives the order."""
     if named:
         if not named.is_dir() or not (found := _enclosing(named.resolve())):
             raise InputError(f"--repo {named}: no impls/*/scheme.toml is there, or in a folder above")
         return found
-    here, others = _enclosing(Path.cwd()), catalog.roots()[1:]
-    if here and not (others and _is_project(here)):
+    here = _enclosing(Path.cwd())
+    if here and not _is_project(here):
         return here
-    if len(others) > 1:
-        raise InputError("NOISEBENCH_PATH names several folders: choose one with --repo")
-    return others[0] if others else ROOT
+    holders = {catalog.schemes()[name].folder.parents[1] for name in schemes if name in catalog.schemes()}
+    listed = {Path(entry).resolve() for entry in os.environ.get("NOISEBENCH_PATH", "").split(os.pathsep) if entry}
+    if len(candidates := holders or listed or {ROOT}) > 1:
+        raise InputError(f"choose with --repo between {' and '.join(sorted(map(str, candidates)))}")
+    if (found := candidates.pop()) != ROOT:
+        return found
+    if not (here or _is_project(ROOT)):
+        raise InputError("no checkout of noisebench and no folder of schemes is here: name one with --repo")
+    return here or ROOT
 
 
 @dataclass(frozen=True)
@@ -69,11 +76,12 @@ class Tree:
 
     def ask(self, question: str, **arguments: object) -> Any:
         """Calls a function of probe.py. A copy of this project answers with its own code, tools and models."""
+        # The copy must not meet its original, so no registered folder is read.
+        variables = {"NOISEBENCH_CONFIG": os.devnull, "NOISEBENCH_CACHE": str(cache_folder())}
         if _is_project(self.folder):
-            package, others = self.folder / "src", []
+            variables |= {"PYTHONPATH": str(self.folder / "src"), "NOISEBENCH_PATH": ""}
         else:
-            package, others = PACKAGE.parent, [self.folder, *(r for r in catalog.roots()[1:] if r != self.original)]
-        variables = {"PYTHONPATH": str(package), "NOISEBENCH_PATH": os.pathsep.join(map(str, others))}
+            variables |= {"PYTHONPATH": str(PACKAGE.parent), "NOISEBENCH_PATH": str(self.folder)}
         with tempfile.NamedTemporaryFile(dir=cache_folder(), prefix="answer-") as answer:
             request = {"question": question, "folder": str(self.folder), "schemes": self.schemes}
             done = subprocess.run(
@@ -81,7 +89,7 @@ class Tree:
                 input=json.dumps(request | {"arguments": arguments, "answer": answer.name}),
                 capture_output=True,
                 errors="replace",
-                env=os.environ | variables | {"NOISEBENCH_CACHE": str(cache_folder())},
+                env=os.environ | variables,
             )
             if not done.returncode:
                 return json.load(answer)

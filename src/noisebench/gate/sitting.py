@@ -21,7 +21,7 @@ from noisebench.sandbox import Sandbox
 
 Benchmarks = dict[str, Benchmark]
 # The CPU features to hide, for the builds that are timed and for those that are counted.
-VIEWS = {"time": "", "instructions": ",".join(BEYOND_VALGRIND)}
+VIEWS: dict[Kind, str] = {"time": "", "instructions": ",".join(BEYOND_VALGRIND)}
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Scope:
                 raise unknown(kind, name, known)
 
 
-def benchmarks(tree: Tree, scope: Scope, views: Iterable[str]) -> dict[str, Benchmarks]:
+def benchmarks(tree: Tree, scope: Scope, views: Iterable[Kind]) -> dict[str, Benchmarks]:
     hidden = {view: VIEWS[view] for view in views}
     answer = tree.ask("benchmarks", impls=scope.impls, operations=scope.operations, hidden=hidden)
     return {view: {name: Benchmark(**fields) for name, fields in found.items()} for view, found in answer.items()}
@@ -87,16 +87,19 @@ def _instruction_rows(names: list[str], base: Benchmarks, head: Benchmarks, fast
 def _software(
     trees: tuple[Tree, Tree], scope: Scope, tolerance: float, seconds: float, progress: Callable[[str], None]
 ) -> list[Row]:
-    views = [view for view in VIEWS if view not in scope.without] or ["time"]
+    views: list[Kind] = [view for view in VIEWS if view not in scope.without] or ["time"]
     sides = []
     for tree in trees:
         progress(f"Building and verifying {tree.label}")
         sides.append(benchmarks(tree, scope, views))
     base, head = (side[views[0]] for side in sides)
     rows, names = judge.output_rows(base, head), _comparable(base, head)
+    idle = [name for name in names if head[name].secondary and base[name].code == head[name].code]
+    rows += [judge.untouched(kind, name, "binary") for kind in VIEWS if kind not in scope.without for name in idle]
+    names = [name for name in names if name not in idle]
     driver, faster = Driver.cached(Sandbox.prepare()), set()
     if "time" not in scope.without:
-        duels = [Duel(name, base[name], head[name], base[name].sha256 == head[name].sha256) for name in names]
+        duels = [Duel(name, base[name], head[name], base[name].code == head[name].code) for name in names]
         times = settle(duels, Arena(driver), tolerance, seconds, progress=progress)
         faster = {row.name for row in times if row.change and row.change.high is not None and row.change.high < 0}
         rows += times
