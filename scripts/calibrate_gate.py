@@ -98,10 +98,10 @@ def mean_change(comparisons: list[list[Row]]) -> float:
 
 def describe(what: str, comparisons: list[list[Row]], started: float) -> Counter[Verdict]:
     worst = Counter(min((row.verdict for row in rows), key=list(Verdict).index) for rows in comparisons)
-    rows = [row for rows in comparisons for row in rows]
+    processes = statistics.fmean(len(row.ratios) for rows in comparisons for row in rows)
     print(
         f"{what}: {', '.join(f'{count} {verdict}' for verdict, count in worst.items())} of {len(comparisons)}; "
-        f"mean change {mean_change(comparisons):+.2%}; {sum(len(row.ratios) for row in rows) / len(rows):.0f} processes a benchmark; "
+        f"mean change {mean_change(comparisons):+.2%}; {processes:.0f} processes a benchmark; "
         f"{time.monotonic() - started:.0f} s",
         flush=True,
     )

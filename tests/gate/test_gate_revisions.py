@@ -141,12 +141,11 @@ def test_bad_input_is_named(folder, tmp_path):
 def test_a_core_that_takes_more_cycles_is_a_finding(folder, tmp_path):
     shutil.copytree(CHECKOUT / "tests/hardware/example/hardware", folder.root / "hardware")
     folder.edit("scheme.toml", "operations =", 'cores = ["summer"]\noperations =')
-    folder.edit("../../hardware/summer/core.py", "        ]\n", "        ][:1]\n")  # without the faulty variants
     folder.commit()
     assert folder("baseline", tmp_path / "baseline.json", "--renew").returncode == 0
-    folder.edit("../../hardware/summer/core.py", '"DELAY": 12', '"DELAY": 200')
+    folder.edit("../../hardware/summer/core.py", '"DELAY": 12', '"DELAY": 15')
     compared = json.loads(folder("compare", "HEAD", "--without", "time", "--without", "instructions", "--json").stdout)
     checked = json.loads(folder("baseline", tmp_path / "baseline.json", "--json").stdout)
-    assert verdicts(compared)["area", "summer sound xc7 ff"] == "regressed"
-    assert verdicts(compared)["cycles", "summer sound sum"] == "regressed"
-    assert verdicts(checked)["cycles", "summer sound sum"] == "regressed"
+    assert verdicts(compared)["area", "summer slow xc7 ff"] == "ok"
+    assert verdicts(compared)["cycles", "summer slow sum"] == "regressed"
+    assert verdicts(checked)["cycles", "summer slow sum"] == "regressed"

@@ -100,8 +100,8 @@ def junit(comparison: Comparison) -> bytes:
                 case.result = [result(message)]
             suite.add_testcase(case)
         document.add_testsuite(suite)
-    document.update_statistics()
-    return bytes(document.tostring())
+    document.update_statistics()  # type: ignore[no-untyped-call]
+    return bytes(document.tostring())  # type: ignore[no-untyped-call]
 
 
 def write_all(comparison: Comparison, folder: Path) -> None:

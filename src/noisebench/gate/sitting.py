@@ -58,12 +58,12 @@ def _where_sources_differ(
     try:
         base, head = (tree.ask(f"{question}_digests", **arguments) for tree in trees)
         wanted = [name for name in base if name in head and base[name] != head[name]]
-        before, after = (tree.ask(question, wanted=wanted, **arguments) if wanted else {} for tree in trees)
+        answers = [tree.ask(question, wanted=wanted, **arguments) for tree in trees if wanted]
     except Unavailable as error:
         return [Row(kind=kind, name="all", verdict=Verdict.NOT_COMPARABLE, reason=str(error))]
 
     def either(name: str, *_digests: str) -> list[Row]:
-        return rows(name, before[name], after[name]) if name in wanted else [judge.untouched(kind, name)]
+        return rows(name, *(one[name] for one in answers)) if name in wanted else [judge.untouched(kind, name)]
 
     return list(paired(kind, base, head, either))
 
