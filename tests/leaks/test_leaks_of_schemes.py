@@ -1,5 +1,6 @@
 import json
 import shutil
+from types import SimpleNamespace
 
 import pytest
 from harness import CHECKOUT, driver, noisebench
@@ -10,12 +11,11 @@ from noisebench.cases import case, choose
 from noisebench.evidence import Evidence
 from noisebench.leaks.part import PART, LeaksJob
 from noisebench.leaks.probe import ENVIRONMENT, probe_recipe
-from noisebench.leaks.records import Leaks
 from noisebench.leaks.secrets import Exercise
-from noisebench.leaks.wording import overall
 from noisebench.plan import Plan, Settings
 from noisebench.provenance import this_machine
 from noisebench.sandbox import Sandbox
+from noisebench.standard import standard_tables
 
 ONE_BUILD = ["--isa", "portable", "--compiler", "gcc", "-O3", "--seconds", "0.05", "--containers", "off"]
 
@@ -99,6 +99,12 @@ def test_an_undeclared_leak_fails_the_run(tmp_path, monkeypatch):
         source_digest="", scheme="planted", effort="quick", choices=[choice], machine=this_machine(), **sandboxes
     )
     job.run(output := tmp_path / "planted.json")
-    (complaint,) = PART.failed_checks(Evidence({}, {}, {}, parts={"leaks": [output]}))
+    evidence = Evidence({}, {}, {}, parts={"leaks": [output]})
+    (complaint,) = PART.failed_checks(evidence)
     assert "address in lookup" in complaint and "gcc -O3" in complaint
-    assert overall(Leaks.load(output).checks) == "leak found"
+
+    paper = SimpleNamespace(schemes=[catalog.manifest("planted")])
+    (builds,) = PART.exhibits(paper, evidence)
+    assert builds.rows == [["fast", "portable", "gcc -O3", "tracking only", "leak found", "address in lookup"]]
+    for files, cell in ([output], "leak found"), ([], "not checked"):
+        assert next(standard_tables(paper, {"planted.main": None}, files)).rows[0][-1] == cell

@@ -31,8 +31,9 @@ def test_planted_leaks_are_found_and_their_repairs_pass(check, compiler):
     }
     if compiler.label in ("gcc -Os", "clang -O0"):  # the others multiply
         expected.add(("division", "divide", False))
-    # Whether the plain mask becomes a branch is up to the compiler.
-    assert found(result) - {("branch", "expand", False)} == expected, result.reason
+    if compiler.label == "clang -Os":  # it turns the plain mask into a branch
+        expected.add(("branch", "expand", False))
+    assert found(result) == expected, result.reason
     assert result.verdict == "leak found" and compiler.optimisation in result.build.flags
     operands = {one.function: one.operands for one in result.divisions}
     assert operands.pop("clean") == "public" and set(operands.values()) == {"secret"}

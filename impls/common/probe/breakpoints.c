@@ -39,6 +39,7 @@ __asm__(".pushsection .text\n.balign 16\nprobe_stubs:\n"
 static void set_first_byte(const site *s, uint8_t byte)
 {
   const uintptr_t page = (uintptr_t)sysconf(_SC_PAGESIZE);
+  // NOLINTNEXTLINE(clang-analyzer-security.MmapWriteExec): the page is running
   if (mprotect(s->code - (uintptr_t)s->code % page, page, PROT_READ | PROT_WRITE | PROT_EXEC) != 0) {
     probe_fail("cannot set a breakpoint");
   }
@@ -111,6 +112,7 @@ void probe_watch_division(uintptr_t base, uintptr_t offset, size_t length, int r
   s->length = length;
   s->width = width;
   s->integer = result < 0;
+  // NOLINTNEXTLINE(clang-analyzer-security.MmapWriteExec): code is written here
   s->copy = mmap(NULL, COPY_BYTES, PROT_READ | PROT_WRITE | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (s->copy == MAP_FAILED) {
     probe_fail("cannot map a copy of a division");

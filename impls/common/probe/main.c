@@ -157,6 +157,9 @@ static void time_bases(void)
 {
   const size_t first = number(), bases = number();
   const double seconds = strtod(word(), NULL);
+  if (bases == 0 || script.variants < 2) {
+    probe_fail("a timing test needs a base and two variants");
+  }
   puts("time");
   void *state = open_state();
   const clock_t end = clock() + (clock_t)(seconds * CLOCKS_PER_SEC);

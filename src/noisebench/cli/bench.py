@@ -22,6 +22,8 @@ def bench_cases(
     manifest: Manifest, words: list[str], impls: list[str], operations: list[str], isa: str | None, threads: int
 ) -> list[Case]:
     p = manifest.parameters(parse_words(words))
+    if reason := p.too_slow_to_time():
+        raise InputError(reason)
     able = [
         kind
         for kind, implementation in manifest.implementations.items()

@@ -92,6 +92,8 @@ def leaks(
 ) -> None:
     manifest = catalog.manifest(scheme)
     p, matrix = manifest.parameters(parse_words(words)), _compilers(compilers, levels)
+    if reason := p.too_slow_to_time():
+        raise InputError(reason)
     if not (math.isfinite(seconds) and 0 < seconds <= 3600):
         raise InputError(f"--seconds must be above 0 and at most 3600, not {seconds}")
     choices = [

@@ -25,8 +25,10 @@ def found(check: BuildCheck) -> str:
     for kind, names in groups.items():
         more = f" and {len(names) - MOST_NAMES} more" if len(names) > MOST_NAMES else ""
         parts.append(f"{kind} in {', '.join(list(names)[:MOST_NAMES])}{more}")
+    if unjudged := dict.fromkeys(one.function for one in check.divisions if one.operands == "not judged"):
+        parts.append(f"could not judge a division in {', '.join(unjudged)}")
     if check.verdict == "declared leak" and not check.tracked:
-        parts.append("time cannot tell another leak from it" if parts else "the timing test did not see it")
+        parts.append("time cannot tell another leak from it" if check.findings else "the timing test did not see it")
     return "; ".join(parts if check.status == "ok" else [*parts, shorten(check.reason, MOST_CHARACTERS)])
 
 
