@@ -1,0 +1,1 @@
+"""The AES-128 cores."""

@@ -1,0 +1,1 @@
+"""The DMA units, and the systems of the Firekite paper's Figure 5."""
