@@ -5,7 +5,7 @@ from noisebench.estimators.firekite import levieil_fouque
 from noisebench.evidence import Evidence
 from noisebench.impls.firekite.model import decode_noise
 from noisebench.impls.firekite.parameters import FirekiteParameters
-from noisebench.outcomes import NEEDS_FPGA, Context, Outcome, Recomputed
+from noisebench.outcomes import Context, Outcome, Recomputed
 from noisebench.study import Rules
 
 rules = Rules()
@@ -78,8 +78,3 @@ def program_size(_claim: Question, _: Evidence) -> Outcome:
 @rules("s5_2.dev_*")
 def device_size(_claim: Question, _: Evidence) -> Outcome:
     return Context("The size of the authors' device.")
-
-
-@rules("f5", "s5_2.?p_ratio_*", "s5_2.regs_*", "s5_2.logic_*", "s5_2.cycles", "s5_2.aes_stages_*")
-def fpga(_claim: Question, _: Evidence) -> Outcome:
-    return NEEDS_FPGA

@@ -1,4 +1,4 @@
-"""The paper's Tables 1 to 3 and Figures 2 to 4, from our results."""
+"""The paper's Tables 1 to 3 and Figures 2 to 5, from our results."""
 
 from collections.abc import Iterator, Mapping
 from itertools import product
@@ -9,7 +9,7 @@ from noisebench.evidence import Evidence, Missing
 from noisebench.exhibits import Exhibit, Figure, Note, Point, Table, number, with_interval
 from noisebench.verdicts import Verdict
 
-from . import formulas
+from . import formulas, fpga
 from .experiments import LENGTHS, LEVELS, RECOMMENDED, SWEPT, TABLE_LEVELS, THREADS, aes, swept, tabled
 from .measured_rules import at_paper_clock
 
@@ -157,3 +157,4 @@ def exhibits(evidence: Evidence, verdicts: Verdicts) -> Iterator[Exhibit]:
     yield _throughput_table(evidence, verdicts)
     yield from _figures(evidence)
     yield _our_sets()
+    yield from fpga.exhibits(evidence)

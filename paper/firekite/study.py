@@ -3,7 +3,7 @@ from collections.abc import Iterable, Mapping
 from noisebench.claims import Claim
 from noisebench.study import Level, Rules, Study
 
-from . import derived_rules, measured_rules
+from . import derived_rules, fpga, measured_rules
 from .exhibits import exhibits
 from .experiments import experiments
 
@@ -14,4 +14,4 @@ def levels(claims: Mapping[str, Claim]) -> Iterable[Level]:
     return [Level("firekite", claim.given, float(claim.value), claim.where) for claim in stated]
 
 
-STUDY = Study(Rules(derived_rules.rules, measured_rules.rules), experiments, exhibits, levels=levels)
+STUDY = Study(Rules(derived_rules.rules, measured_rules.rules, fpga.rules), experiments, exhibits, levels=levels)
