@@ -27,6 +27,7 @@ def unit(butterflies: int = MAIN) -> Variant:
         top="kyber_ntt",
         sources=[RTL / f"kyber_{module}.sv" for module in MODULES],
         parameters={"BUTTERFLIES": butterflies},
+        optimise=False,
         synthesise={"xc7": "quick" if main else "full"},
         netlist={"xc7": "full"} if main else {},
         route="full",

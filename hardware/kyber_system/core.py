@@ -43,7 +43,7 @@ class SystemCore(Core):
     def variants(self) -> list[Variant]:
         """Resources and clock rates are those of the cores inside, and are not found again."""
         inside = {"ntt-offloaded": unit(), "all-in-hardware": core("kyber-encaps").variant("kyber")}
-        unmapped = {"synthesise": {}, "netlist": {}, "route": None}
+        unmapped: dict[str, object] = {"synthesise": {}, "netlist": {}, "route": None}
         return [variant.model_copy(update=unmapped | {"name": name}) for name, variant in inside.items()]
 
     def bench_files(self) -> Iterable[Path]:

@@ -8,7 +8,8 @@
 #include "Vtop.h"
 #include "system.h"
 
-namespace {
+namespace
+{
 
 constexpr size_t WORD_BYTES = 4;
 constexpr size_t PATIENCE = 100000; // cycles for one exchange
