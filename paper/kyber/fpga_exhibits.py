@@ -123,7 +123,7 @@ def _figure4(evidence: Evidence) -> Figure:
         label="Figure 4",
         caption=f"The time of {times.runs} encapsulations; the panels' scales differ. Our host is ref, measured. Our "
         f"FPGA times are modelled: simulated cycles at an assumed {ASSUMED_MHZ[OFFLOADED]} MHz for the NTT unit and "
-        f"{ASSUMED_MHZ[WHOLE]} MHz for the whole core, with no time for a driver or a bus.{gaps}",
+        f"{ASSUMED_MHZ[WHOLE]} MHz for the whole core, with no time for a driver, a bus or packing the words.{gaps}",
         x_label="",
         y_label="Time (ms)",
         points=[
