@@ -15,6 +15,7 @@ from noisebench.evidence import Computed, Evidence, Missing
 from noisebench.exhibits import Exhibit, Note
 from noisebench.fpga.part import csv_rows
 from noisebench.gpu.imported import with_host_records
+from noisebench.overview import Overview, overviews
 from noisebench.parts import parts
 from noisebench.provenance import commit
 from noisebench.records import Clock, Provenance, Record, Timings
@@ -47,6 +48,7 @@ class Chapter(Record):
     security: list[Exhibit]
     lattice_estimator: bool  # whether it was there to be asked
     hardware: list[dict[str, str | int | float]] = Field(default=[])  # its rows of hardware.csv
+    schemes: list[Overview] = Field(default=[])
 
     @property
     def counts(self) -> Counter[str]:
@@ -84,6 +86,7 @@ def write_chapter(
     security = [exhibit for record in estimates for exhibit in estimate_exhibits(record)]
     for name in dict.fromkeys(run.attack for run in attacks):
         security += attack_exhibits(name, [run for run in attacks if run.attack == name])
+    levels, hardware = standings(estimates, attacks), csv_rows(evidence)
     return Chapter(
         paper=paper.name,
         title=paper.title,
@@ -103,10 +106,11 @@ def write_chapter(
             *failed_controls(attacks),
             *(one for part in present for one in part.failed_checks(evidence)),
         ],
-        standings=standings(estimates, attacks),
+        standings=levels,
         security=security,
         lattice_estimator=any(e.lattice_estimator for one in estimates for s in one.sets for e in s.estimates.values()),
-        hardware=csv_rows(evidence),
+        hardware=hardware,
+        schemes=list(overviews(paper, evidence, levels, hardware)),
     )
 
 

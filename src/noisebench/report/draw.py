@@ -10,10 +10,11 @@ from typing import Any
 import jinja2
 import typst
 
+from noisebench import layout
 from noisebench.chapter import Chapter, load_chapters
 from noisebench.exhibits import Exhibit, Figure, Note, Table
 from noisebench.files import write_atomically
-from noisebench.report import figures, security, summary
+from noisebench.report import comparison, figures, security, summary
 from noisebench.report.latex import as_latex
 from noisebench.report.tables import as_csv, column_widths, numeric_columns
 
@@ -30,8 +31,8 @@ def _block(out: Path, prefix: str, exhibit: Exhibit) -> dict[str, Any]:
             stem = out / "tables" / f"{prefix}-{exhibit.name}"
             write_atomically(Path(f"{stem}.csv"), as_csv(exhibit.columns, exhibit.rows))
             write_atomically(Path(f"{stem}.tex"), as_latex(exhibit))
-            layout = {"numeric": numeric_columns(exhibit), "widths": column_widths(exhibit)}
-            return exhibit.model_dump() | {"rows": exhibit.cells} | layout
+            shape = {"numeric": numeric_columns(exhibit), "widths": column_widths(exhibit)}
+            return exhibit.model_dump() | {"rows": exhibit.cells} | shape
         case Figure(points=[]):
             return Note(label=exhibit.label, text="Skipped: none of its points could be measured here.").model_dump()
         case Figure():
@@ -45,11 +46,12 @@ def _block(out: Path, prefix: str, exhibit: Exhibit) -> dict[str, Any]:
             return exhibit.model_dump() | {"label": exhibit.label[:1].upper() + exhibit.label[1:]}
 
 
-def _claims(chapter: Chapter) -> list[dict[str, str]]:
+def _claims(chapter: Chapter) -> list[dict[str, Any]]:
     return [
         verdict.claim.model_dump()
-        | verdict.model_dump(include={"ours", "verdict", "basis", "reason"})
+        | verdict.model_dump(include={"ours", "verdict", "basis", "reason", "rule"})
         | {"published": verdict.claim.value}
+        | {"evidence": [(str(layout.timings(chapter.paper, name)), key) for name, key in verdict.evidence]}
         for verdict in chapter.verdicts
     ]
 
@@ -62,11 +64,13 @@ def write_section(out: Path, name: str, title: str, lead: str, exhibits: Iterabl
 
 def _sections(out: Path, chapters: Sequence[Chapter]) -> list[dict[str, Any]]:
     section = partial(write_section, out)
-    sections = [section("summary", "Summary", summary.headline(chapters), summary.front_page(chapters))]
+    sections = [section("summary", "Findings", summary.headline(chapters), summary.front_page(chapters))]
     for chapter in chapters:
         lead = f"{chapter.authors}: {chapter.title}. {summary.headline([chapter])}"
         sections.append(section(chapter.paper, chapter.short_title, lead, chapter.exhibits))
         sections[-1]["claims"] = _claims(chapter)
+    if sum(len(chapter.schemes) for chapter in chapters) > 1:
+        sections.append(section("comparison", "All schemes", comparison.LEAD, comparison.exhibits(chapters)))
     if any(chapter.standings for chapter in chapters):
         sections.append(section("security", "Security today", security.LEAD, security.exhibits(chapters)))
     lead = "Every timing is a median, with its 95% confidence interval within that one sitting."

@@ -32,12 +32,12 @@ def _finding(chapter: Chapter) -> str:
     broken = ", ".join(one.set for one in _claims(chapter) if one.status == "broken")
     remarks = [f"our estimates for those that fall are {span} bits lower"] * bool(span)
     remarks += [f"the broken sets are: {broken}"] * bool(broken)
-    return f"{chapter.short_title}: {parts}" + (f" ({'; '.join(remarks)})" if remarks else "")
+    return f"Each judged in its own cost model: {'; '.join([parts, *remarks])}."
 
 
 def findings(chapters: Sequence[Chapter]) -> Iterator[Note]:
-    if found := [_finding(chapter) for chapter in chapters if _claims(chapter)]:
-        yield Note(label="Claimed security levels, each in its own cost model", text=f"{'. '.join(found)}.")
+    for chapter in filter(_claims, chapters):
+        yield Note(label=f"{chapter.short_title}: claimed security levels", text=_finding(chapter))
 
 
 def _row(one: Standing) -> list[str | int | float]:

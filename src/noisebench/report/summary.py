@@ -8,7 +8,7 @@ from typing import get_args
 from noisebench.chapter import Chapter, Sitting
 from noisebench.exhibits import Note, Table, with_interval
 from noisebench.report import security
-from noisebench.verdicts import FACTOR, Kind
+from noisebench.verdicts import FACTOR, Kind, Verdict
 
 MEANINGS: dict[Kind, str] = {
     "reproduced": "recomputed, and equal at the printed precision",
@@ -50,27 +50,29 @@ def counts_table(chapters: Sequence[Chapter]) -> Table:
     )
 
 
-def _disagreements(chapters: Sequence[Chapter]) -> Table | Note:
-    rows: list[list[str | int | float]] = [
-        [
-            v.verdict,
-            v.claim.id,
-            f"{v.claim.quantity} ({v.claim.unit})".removesuffix(" ()"),
-            v.claim.value,
-            v.ours,
-            v.gist,
-        ]
-        for kind in ("differs", "erratum", "inconsistent")
-        for chapter in chapters
-        for v in chapter.verdicts
-        if v.verdict == kind
-    ]
-    label = "What did not reproduce"
-    if not rows:
-        return Note(label=label, text="No claim that was judged disagrees with our result.")
-    columns = ["Verdict", "Claim", "Quantity", "Published", "Ours", "Why"]
-    caption = "Each chapter's list of claims has the working."
-    return Table(name="disagreements", label=label, caption=caption, columns=columns, rows=rows)
+def _of_kind(chapters: Sequence[Chapter], *kinds: Kind) -> list[Verdict]:
+    return [v for kind in kinds for chapter in chapters for v in chapter.verdicts if v.verdict == kind]
+
+
+def _figures(v: Verdict) -> list[str | int | float]:
+    return [v.claim.id, f"{v.claim.quantity} ({v.claim.unit})".removesuffix(" ()"), v.claim.value, v.ours]
+
+
+def _disagreements(chapters: Sequence[Chapter]) -> Iterator[Table | Note]:
+    columns = ["Claim", "Quantity", "Published", "Ours"]
+    if errata := _of_kind(chapters, "erratum"):
+        caption = "For these, the paper's own formula or data give another value. The causes are our reading."
+        rows = [[*_figures(v), v.reason] for v in errata]
+        yield Table(name="errata", label="Errata", caption=caption, columns=[*columns, "Working"], rows=rows)
+    if others := _of_kind(chapters, "differs", "inconsistent"):
+        caption = (
+            "A measurement here is of our code on our machine, so a gap in either direction is no fault of the paper."
+        )
+        rows = [[v.verdict, *_figures(v), v.gist] for v in others]
+        label = "What else did not agree"
+        yield Table(name="disagreements", label=label, caption=caption, columns=["Verdict", *columns, "Why"], rows=rows)
+    if not (errata or others):
+        yield Note(label="What did not reproduce", text="No claim that was judged disagrees with our result.")
 
 
 def _skipped(chapters: Sequence[Chapter]) -> Iterator[Note]:
@@ -92,13 +94,13 @@ def front_page(chapters: Sequence[Chapter]) -> Iterator[Table | Note]:
             yield Note(label="Failed check", text=failure)
     yield counts_table(chapters)
     yield from security.findings(chapters)
-    yield _disagreements(chapters)
     for chapter in chapters:
         for note in chapter.exhibits:
             if isinstance(note, Note) and note.headline:
                 yield note.model_copy(
                     update={"label": f"{chapter.short_title}: {note.label[:1].lower()}{note.label[1:]}"}
                 )
+    yield from _disagreements(chapters)
     yield from _skipped(chapters)
     places = dict.fromkeys(_circumstances(sitting) for chapter in chapters for sitting in chapter.sittings)
     efforts = " and ".join(dict.fromkeys(chapter.effort for chapter in chapters))

@@ -37,6 +37,10 @@
 
 #text(size: 18pt, weight: "bold")[noisebench report]
 
+#if sections.len() > 1 {
+  context query(heading.where(level: 1)).map(one => link(one.location())[#one.body~(p.~#one.location().page())]).join[ · ]
+}
+
 #for (index, section) in sections.enumerate() {
   if index > 0 { pagebreak(weak: true) }
   heading(section.title)
@@ -54,7 +58,7 @@
         [#breakable(claim.published)#small(claim.unit)],
         breakable(claim.ours),
         [#cell(claim.verdict)#small(claim.basis)],
-        claim.reason,
+        [#claim.reason#small(claim.evidence.map(one => one.first()).dedup().join(", ", default: ""))],
       )).flatten(),
     )
   }
