@@ -11,8 +11,8 @@ from typing import Any
 import pandas as pd
 
 from noisebench import catalog, layout, security
-from noisebench.cases import case
 from noisebench.chapter import load_chapters
+from noisebench.cli.bench import ROUNDS, bench_cases
 from noisebench.errors import Failure, InputError, NoisebenchError, Unavailable, unknown
 from noisebench.evaluate import run
 from noisebench.evaluate.flat import flat_rows
@@ -40,7 +40,6 @@ __all__ = [
 
 Folder = str | Path
 Sets = str | Path | pd.DataFrame | Iterable[Mapping[str, object]]
-BENCH_ROUNDS = 401
 
 
 def _cost_model(name: str) -> CostModel:
@@ -114,12 +113,8 @@ def bench(
     p = manifest.parameters(parameters)
     if obstacle := p.too_slow_to_time():
         raise InputError(obstacle)
-    cases = [
-        case(manifest.name, kind, one, p)
-        for one in ([operation] if operation else manifest.operations)
-        for kind in ([impl] if impl else manifest.implementations)
-    ]
-    return _frame(_timing_rows(time_cases(cases, Sandbox.prepare(_containers(containers)), BENCH_ROUNDS))[: len(cases)])
+    cases = bench_cases(manifest, str(p).split(), [impl] if impl else [], [operation] if operation else [], None, 1)
+    return _frame(_timing_rows(time_cases(cases, Sandbox.prepare(_containers(containers)), ROUNDS))[: len(cases)])
 
 
 def _cell(value: object) -> str:
@@ -170,7 +165,7 @@ def evaluate(
     if isinstance(sets, str | Path):
         given = read_sets(sets, _cells(parameters))
     else:
-        records = sets.to_dict("records") if isinstance(sets, pd.DataFrame) else sets
+        records: Iterable[Mapping[Any, object]] = sets.to_dict("records") if isinstance(sets, pd.DataFrame) else sets
         given = expand((Row(f"row {number}", _cells(one)) for number, one in enumerate(records, 1)), _cells(parameters))
     if profile and out is None:
         raise InputError("a profile needs `out`, in a place that every node can reach")

@@ -42,7 +42,7 @@ def _sheets(content: bytes, computed: bool) -> Iterator[tuple[str, list[tuple[An
 
     for sheet in openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=computed).worksheets:
         if sheet.sheet_state == "visible":
-            sheet.reset_dimensions()  # type: ignore[union-attr]  # some programs record the size wrongly
+            sheet.reset_dimensions()  # some programs record the size wrongly
             yield sheet.title, list(sheet.iter_rows(values_only=True))
 
 

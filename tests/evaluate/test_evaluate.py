@@ -14,9 +14,13 @@ from harness import CHECKOUT, noisebench
 from pypdf import PdfReader
 
 from noisebench import api, security
+from noisebench.chapter import Chapter
+from noisebench.claims import read_claims
 from noisebench.cli import evaluate as command
 from noisebench.evaluate.gather import mark_front
 from noisebench.evaluate.records import Evaluation, Result, Speed
+from noisebench.evaluate.sets import read_sets
+from noisebench.evidence import Evidence
 from noisebench.exhibits import Table
 from noisebench.report.latex import as_latex
 
@@ -216,3 +220,28 @@ def test_the_folder_of_reproduce_is_not_overwritten(tmp_path):
     Path(tmp_path / "chapters").mkdir()
     with pytest.raises(api.InputError, match="choose another --out"):
         api.evaluate("firekite", out=tmp_path)
+
+
+def test_the_examples_in_the_manual_work(tmp_path, capsys):
+    def example(page, language):
+        return (CHECKOUT / "docs" / page).read_text().partition(f"```{language}\n")[2].partition("```")[0]
+
+    exec(example("api.md", "python"), {})
+    assert "primal_usvp" in capsys.readouterr().out
+    sets = {}
+    for kind in ("csv", "yaml"):
+        (path := tmp_path / f"sets.{kind}").write_text(example("evaluate.md", kind))
+        sets[kind] = [(one.name, one.parameters) for one in read_sets(path, {}) if not one.fault]
+    assert len(sets["csv"]) == 6 and sets["csv"][:5] == sets["yaml"]
+
+
+def test_claims_of_a_folder(tmp_path):
+    paper = api.catalog.paper("firekite")
+    claims = read_claims(paper.claims_file)
+    verdicts = [paper.study.rules.verdict(claims["firekite.t1.n1024.b"], Evidence({}, {}, claims))]
+    texts = dict.fromkeys(["title", "short_title", "authors", "commit"], "")
+    lists = {name: [] for name in ("exhibits", "sittings", "failed_checks", "standings", "security")}
+    chapter = Chapter(paper="firekite", effort="quick", verdicts=verdicts, lattice_estimator=False, **texts, **lists)
+    chapter.save(tmp_path / "chapters/firekite.json")
+    claim = api.claims(tmp_path).set_index("id").loc["firekite.t1.n1024.b"]
+    assert (claim.published, claim.ours, claim.verdict) == ("1061", "1061", "reproduced")

@@ -57,9 +57,14 @@ def gpu_figures(path: Path) -> SetFigures:
 
     found = GpuTimings.load(path)
     rows: list[Cells] = [
-        {"device": found.where, "operation": one.operation, "batch": one.batch, "unit": f"ns/{one.per}"}
-        | one.nanoseconds.model_dump()
-        | {"with_transfers": one.with_transfers.median}
+        {
+            "device": found.where,
+            "operation": one.operation,
+            "batch": one.batch,
+            "unit": f"ns/{one.per}",
+            **one.nanoseconds.model_dump(),
+            "with_transfers": one.with_transfers.median,
+        }
         for one in found.largest.values()
     ]
     return SetFigures(

@@ -82,9 +82,9 @@ def mark_drops(results: Iterable[Result]) -> None:
     """Among sets that differ only in the dimension, which is n or, where there is no n, k."""
     series = defaultdict(list)
     for one in results:
-        if one.attacks and (size := next((name for name in "nk" if name in one.parameters), None)):
-            series[size, one.scheme, *(item for item in one.parameters.items() if item[0] != size)].append(one)
-    for (size, *_), group in series.items():
+        if one.attacks and (size := next((name for name in "nk" if name in one.parameters), "")):
+            series[one.scheme, size, tuple(item for item in one.parameters.items() if item[0] != size)].append(one)
+    for (_, size, _), group in series.items():
         last: dict[str, Result] = {}
         for one in sorted(group, key=lambda one: one.parameters[size]):
             for attack, cost in one.attacks.items():

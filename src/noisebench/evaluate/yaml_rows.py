@@ -45,7 +45,7 @@ class _Reader:
         if not isinstance(node, MappingNode):
             raise InputError(f"{self.place(node)}: this is not a set of name: value pairs")
         if node not in self.known_fields:
-            self.known_fields[node] = inherited = {}
+            inherited = self.known_fields.setdefault(node, {})
             own: dict[str, Node] = {}
             for key, value in node.value:
                 name = self.cell(key)
