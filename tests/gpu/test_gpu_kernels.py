@@ -13,13 +13,13 @@ from noisebench import catalog
 from noisebench.gpu.batches import AWKWARD, digest
 from noisebench.gpu.host import make_task, tool_variables
 from noisebench.gpu.task import Task, stored_task
-from noisebench.impls.ringlpn_commit import noise
+from noisebench.impls.ringlpn_commit.parameters import CommitmentParameters
 from noisebench.sandbox import Sandbox
 from noisebench.scheme import Call
 
 SCHEMES = [name for name, manifest in catalog.schemes().items() if manifest.gpu]
-# Three lanes, half a last row of noise, and a cap that one vector in ten exceeds.
-ODD_FIELD = {"n": 384, "beta": 5, "lambda": 1}
+ODD_FIELD = {"n": 384, "beta": 5, "lambda": 1}  # three lanes, and half a last row of noise
+SMALL_FIELD = {"n": 256, "beta": 3, "lambda": 1}
 needs_oclgrind = pytest.mark.skipif(not shutil.which("oclgrind"), reason="oclgrind is not installed")
 
 
@@ -58,6 +58,7 @@ def as_gpu(mode, tasks, *, under=(), **request):
 def under_oclgrind(tasks, **request):
     """It exits with 0 whatever it finds, so its messages are the answer."""
     command = [shutil.which("oclgrind"), "--data-races", "--uniform-writes", "--local-mem-size", "262144"]
+    command += ["--build-options", "-cl-opt-disable"]  # it cannot run the funnel shifts that its optimiser makes
     return as_gpu("opencl", tasks, under=command, smallest=True, **request)
 
 
@@ -96,16 +97,13 @@ def test_more_sets_and_tunings_equal_ref(scheme, parameters, pick):
     assert {outcome for _, outcome in outcomes} == {"ok"}
 
 
-def test_the_odd_field_has_noise_that_is_drawn_again(monkeypatch):
-    task, draws, bernoulli = task_for("ringlpn-commit", ODD_FIELD, "paper"), [], noise.bernoulli
-    monkeypatch.setattr(noise, "bernoulli", lambda *given: draws.append(given) or bernoulli(*given))
-    task_for("ringlpn-commit", ODD_FIELD, "fast-chacha20")
-    assert len(draws) > len(task.expected["paper multiply"])
-
-
-def test_awkward_sets_equal_ref_in_little_local_memory():
+def test_awkward_sets_equal_ref_in_little_local_memory(monkeypatch):
     """16 KiB forces the narrow window. Firekite's block is 11 bits here, so a word of output spans several rounds."""
-    tasks = [task_for("ringlpn-commit", ODD_FIELD, "fast-chacha20"), short_stream({"m": 173, "n": 256, "k": 9}, 64)]
+    usual = task_for("ringlpn-commit", ODD_FIELD, "fast-chacha20")
+    monkeypatch.setattr(CommitmentParameters, "max_weight", property(lambda p: round(p.tau * p.length)))
+    often_redrawn = task_for("ringlpn-commit", ODD_FIELD, "fast-chacha20")
+    assert often_redrawn.expected != usual.expected
+    tasks = [often_redrawn, short_stream({"m": 173, "n": 256, "k": 9}, 64)]
     outcomes, _ = as_gpu("opencl", tasks, smallest=True, limits={"local_memory": 16 << 10})
     assert {outcome for _, outcome in outcomes} == {"ok"}
 
@@ -113,7 +111,7 @@ def test_awkward_sets_equal_ref_in_little_local_memory():
 @needs_oclgrind
 def test_oclgrind_finds_no_race_and_no_bad_access():
     tasks = [
-        task_for("ringlpn-commit", {"n": 256, "beta": 3, "lambda": 1}),
+        task_for("ringlpn-commit", SMALL_FIELD),
         short_stream({"m": 40, "n": 256, "k": 20}, 32),
     ]
     outcomes, messages = under_oclgrind(tasks, batches=[[2, 2]], limits={"local_memory": 33 << 10})
@@ -123,7 +121,7 @@ def test_oclgrind_finds_no_race_and_no_bad_access():
 
 @needs_oclgrind
 def test_oclgrind_finds_no_race_when_a_group_takes_several_turns():
-    task = task_for("ringlpn-commit", {"n": 256, "beta": 3, "lambda": 1}, "fast", "paper", operations=["multiply"])
+    task = task_for("ringlpn-commit", SMALL_FIELD, "fast", "paper", operations=["multiply"])
     outcomes, messages = under_oclgrind([task], batches=[[520, 520]], limits={"local_memory": 8 << 10})
     assert {outcome for _, outcome in outcomes} == {"ok"}
     assert not messages
@@ -131,7 +129,7 @@ def test_oclgrind_finds_no_race_when_a_group_takes_several_turns():
 
 @needs_oclgrind
 def test_oclgrind_finds_a_missing_barrier():
-    task = task_for("ringlpn-commit", {"n": 256, "beta": 3, "lambda": 1}, "paper")
+    task = task_for("ringlpn-commit", SMALL_FIELD, "paper")
     _, messages = under_oclgrind([task], batches=[[1, 1]], edit=["= total;\n    }\n    BARRIER();", "= total;\n    }"])
     assert "data race" in messages
 
@@ -142,7 +140,7 @@ def test_oclgrind_finds_a_missing_barrier():
 )
 @needs_oclgrind
 def test_a_broken_kernel_is_refused_with_the_cause(edit, message):
-    task = task_for("ringlpn-commit", {"n": 256, "beta": 3, "lambda": 1}, "paper")
+    task = task_for("ringlpn-commit", SMALL_FIELD, "paper")
     [(_, outcome)], _ = under_oclgrind([task], edit=edit)
     assert message in outcome
 

@@ -58,7 +58,7 @@ class OpenClDevice:
         options = [f"-cl-nv-maxrregcount={defines['REGISTERS']}"] if defines.get("REGISTERS") else []
         try:
             with warnings.catch_warnings(action="ignore", category=cl.CompilerWarning):
-                program = cl.Program(self.context, with_defines(source, defines)).build(options)
+                program = cl.Program(self.context, with_defines(source, defines)).build(options, cache_dir=False)
         except cl.Error as error:
             raise Failure(f"the kernel did not build: {error}") from None
         entries = {entry.function_name: entry for entry in program.all_kernels()}
