@@ -120,9 +120,10 @@ def test_oclgrind_finds_no_race_and_no_bad_access():
 
 
 @needs_oclgrind
-def test_oclgrind_finds_no_race_when_a_group_takes_several_turns():
-    task = task_for("ringlpn-commit", SMALL_FIELD, "fast", "paper", operations=["multiply"])
-    outcomes, messages = under_oclgrind([task], batches=[[520, 520]], limits={"local_memory": 8 << 10})
+@pytest.mark.parametrize(("impl", "items"), [("fast", 16 * 32 + 1), ("paper", 32 + 1)])
+def test_oclgrind_finds_no_race_when_a_group_takes_a_second_turn(impl, items):
+    task = task_for("ringlpn-commit", SMALL_FIELD, impl, operations=["multiply"])
+    outcomes, messages = under_oclgrind([task], batches=[[items, items]], limits={"local_memory": 8 << 10})
     assert {outcome for _, outcome in outcomes} == {"ok"}
     assert not messages
 

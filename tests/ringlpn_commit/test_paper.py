@@ -22,7 +22,7 @@ def verdicts():
 
 def test_verdicts():
     counts = Counter(one.verdict for one in verdicts().values())
-    # Three of the skipped rows need timings, and are then context.
+    # The skipped rows need timings, and are then context.
     assert counts == {"reproduced": 30, "erratum": 6, "underspecified": 4, "context": 14, "skipped": 7}
     assert {name: one.ours for name, one in verdicts().items() if one.verdict == "erratum"} == {
         "s4.binding": "-39.08",

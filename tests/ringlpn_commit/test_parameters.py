@@ -64,7 +64,7 @@ def test_search_finds_the_polynomials_of_gcm_and_the_nist_curves(n, taps):
     assert field.search(n) == taps
 
 
-@pytest.mark.parametrize("n", field.SEARCHED)
+@pytest.mark.parametrize("n", [pytest.param(n, marks=[pytest.mark.exhaustive] * (n > 2048)) for n in field.SEARCHED])
 def test_remembered_polynomials_are_what_the_search_finds(n):
     assert field.search(n) == field.SEARCHED[n]
 

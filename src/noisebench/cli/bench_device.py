@@ -11,6 +11,7 @@ from noisebench.errors import Failure, InputError, Unavailable
 from noisebench.exhibits import with_interval
 from noisebench.gpu import exhibits, host
 from noisebench.gpu.records import GpuMeasurement, GpuTimings
+from noisebench.gpu.task import main_operations
 from noisebench.measure import measure
 from noisebench.options import Containers
 from noisebench.parameters import parse_words
@@ -73,7 +74,7 @@ def bench(
     manifest = catalog.manifest(scheme)
     p, driver = manifest.parameters(parse_words(words)), Driver.cached(Sandbox.prepare(containers))
     with messages.status("Asking ref for the answers") as status:
-        task = host.make_task(manifest, p, driver, impls, operations or ([] if impls else manifest.operations))
+        task = host.make_task(manifest, p, driver, impls, operations or ([] if impls else main_operations(manifest)))
         if not task.expected:
             raise InputError(f"no GPU kernel of {manifest.name} has this --impl and this --operation")
         status.update("Building, verifying, tuning and measuring")

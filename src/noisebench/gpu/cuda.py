@@ -26,6 +26,10 @@ def compiler_options(defines: Mapping[str, int | str]) -> tuple[str, ...]:
     return (f"--maxrregcount={defines['REGISTERS']}",) if defines.get("REGISTERS") else ()
 
 
+def _attribute(name: str) -> int:
+    return int(cupy.cuda.runtime.deviceGetAttribute(getattr(cupy.cuda.runtime, f"cudaDevAttr{name}"), 0))
+
+
 class CudaDevice:
     clock = "cuda-events"
 
@@ -33,7 +37,7 @@ class CudaDevice:
         self.device = cupy.cuda.Device(0)
         self.device.use()
         free, _ = self.device.mem_info
-        attributes, properties = self.device.attributes, cupy.cuda.runtime.getDeviceProperties(0)
+        properties = cupy.cuda.runtime.getDeviceProperties(0)
         self.tools = {"cupy": cupy.__version__, "nvrtc": ".".join(map(str, cupy.cuda.nvrtc.getVersion()))}
         cores, integer_lanes = nvidia_unit(properties["major"], properties["minor"])
         major, minor = divmod(cupy.cuda.runtime.driverGetVersion() // 10, 100)
@@ -42,12 +46,12 @@ class CudaDevice:
             kind="gpu",
             vendor="NVIDIA",
             driver=f"CUDA {major}.{minor}",
-            units=attributes["MultiProcessorCount"],
-            clock_mhz=attributes["ClockRate"] // 1000,
+            units=_attribute("MultiProcessorCount"),
+            clock_mhz=_attribute("ClockRate") // 1000,
             memory=free,
             largest_buffer=free,
-            local_memory=attributes["MaxSharedMemoryPerBlockOptin"],
-            largest_group=attributes["MaxThreadsPerBlock"],
+            local_memory=_attribute("MaxSharedMemoryPerBlockOptin"),
+            largest_group=_attribute("MaxThreadsPerBlock"),
             cores_per_unit=cores,
             integer_lanes=integer_lanes,
         )

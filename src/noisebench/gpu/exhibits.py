@@ -96,8 +96,8 @@ def _sweep(record: GpuTimings, name: str, x_label: str, caption: str, points: li
         y_label=f"{units}, on a {record.device.kind.upper()}",
         points=points,
         log2_x=True,
-        log_y=True,
-        share_y=False,
+        log_y=name == "batch",
+        share_y=name == "batch",
     )
 
 

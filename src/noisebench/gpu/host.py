@@ -9,11 +9,11 @@ from noisebench import catalog, provision
 from noisebench.build import Compiler, implementation_recipe
 from noisebench.catalog import Manifest
 from noisebench.driver import Driver
-from noisebench.errors import InputError, unknown
+from noisebench.errors import unknown
 from noisebench.files import PACKAGE, ROOT, cache_folder, locked, make_folder, write_if_changed
 from noisebench.gpu.batches import digest
 from noisebench.gpu.records import GpuTimings
-from noisebench.gpu.task import Task, source_digest
+from noisebench.gpu.task import Task, main_operations, source_digest
 from noisebench.options import Containers
 from noisebench.parameters import Parameters
 from noisebench.provenance import provenance
@@ -79,9 +79,6 @@ def make_task(
     manifest: Manifest, p: Parameters, driver: Driver, impls: Collection[str] = (), operations: Collection[str] = ()
 ) -> Task:
     """For the kernels that match, or for all of them."""
-    if not manifest.gpu:
-        able = ", ".join(name for name, one in catalog.schemes().items() if one.gpu)
-        raise InputError(f"{manifest.name} has no GPU kernels; these have: {able}")
     task = Task(manifest.name, p.values(), p.derived())
     kernels = task.kernels()
     for field, asked in (("impl", impls), ("operation", operations)):
@@ -154,6 +151,5 @@ def measure_on(backend: str, task: Task, containers: Containers) -> GpuTimings:
 
 def figures(manifest: Manifest, p: Parameters, backend: str, containers: Containers = Containers.AUTO) -> GpuTimings:
     """The manifest's operations on one parameter set, by the `fast` kernels at their default tuning: see `largest`."""
-    task = make_task(manifest, p, Driver.cached(Sandbox.prepare(containers)), ["fast"])
-    expected = {name: one for name, one in task.expected.items() if name.split()[1] in manifest.operations}
-    return measure_on(backend, replace(task, expected=expected, effort="least", sweep=False), containers)
+    task = make_task(manifest, p, Driver.cached(Sandbox.prepare(containers)), ["fast"], main_operations(manifest))
+    return measure_on(backend, replace(task, effort="least", sweep=False), containers)

@@ -7,6 +7,7 @@ from typing import Any
 
 from noisebench import catalog
 from noisebench.catalog import Manifest
+from noisebench.errors import InputError
 from noisebench.fingerprint import digest_files, python_digest, sha256
 from noisebench.gpu.kernel import COMMON, Effort, Kernel
 
@@ -25,11 +26,22 @@ class Task:
 
     def kernels(self) -> list[Kernel]:
         """All of the scheme's."""
-        manifest = catalog.manifest(self.scheme)
-        return [kind(self.parameters | self.derived) for kind in catalog.load(manifest.folder, manifest.gpu)]
+        return [kind(self.parameters | self.derived) for kind in kernel_kinds(catalog.manifest(self.scheme))]
 
     def as_json(self) -> str:
         return json.dumps(asdict(self), indent=1) + "\n"
+
+
+def kernel_kinds(manifest: Manifest) -> list[type[Kernel]]:
+    if not manifest.gpu:
+        able = ", ".join(name for name, one in catalog.schemes().items() if one.gpu)
+        raise InputError(f"{manifest.name} has no GPU kernels; these have: {able}")
+    return list(catalog.load(manifest.folder, manifest.gpu))
+
+
+def main_operations(manifest: Manifest) -> list[str]:
+    """Those that `bench` times unasked, and that have a kernel."""
+    return [kind.operation for kind in kernel_kinds(manifest) if kind.operation in manifest.operations]
 
 
 def kernel_folder(manifest: Manifest) -> Path:
