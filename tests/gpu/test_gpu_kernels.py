@@ -7,7 +7,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 import pytest
-from harness import driver, execute, GCC
+from harness import GCC, driver, execute
 
 from noisebench import catalog
 from noisebench.gpu.batches import AWKWARD, digest

@@ -15,6 +15,7 @@ from noisebench.exhibits import number
 from noisebench.gpu import HOSTS, host
 from noisebench.gpu.exhibits import exhibits, gains
 from noisebench.gpu.imported import host_records, with_host_records
+from noisebench.gpu.part import IMPORTED, PART, ImportJob
 from noisebench.gpu.records import GpuTimings
 from noisebench.gpu.task import Task
 from noisebench.options import Containers
@@ -28,7 +29,9 @@ def bare(backend, *words, **variables):
     """The tool environments have NumPy, pyopencl or CuPy, and none of noisebench's other packages."""
     sandbox = Sandbox.prepare(environment=backend)
     assert not list(sandbox.prefix.glob("lib/python*/site-packages/pydantic"))
-    return sandbox.run(["python", "-P", "-m", "noisebench.gpu", *words], variables=host.tool_variables(sandbox) | variables)
+    return sandbox.run(
+        ["python", "-P", "-m", "noisebench.gpu", *words], variables=host.tool_variables(sandbox) | variables
+    )
 
 
 @pytest.fixture(scope="module")
@@ -207,3 +210,21 @@ def test_a_container_is_given_the_gpu_only_if_there_is_a_driver(tmp_path, monkey
     host.NVIDIA.touch()
     assert sandbox._wrapped(["python"], [], [], {})[:4] == ["docker", "run", "--gpus", "all"]
     assert host.backends() == ["opencl", "cuda"]
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("n", [128, 384, 512, 2048, 4096])
+def test_figures_for_other_fields(n):
+    manifest = catalog.manifest("ringlpn-commit")
+    found = host.figures(manifest, manifest.parameters({"n": n, "beta": 13}), "opencl", Containers.OFF)
+    assert set(found.largest) == {"fast commit", "fast verify"}, found.problems("skipped", "failed")
+
+
+def test_the_part_shows_its_own_records_once(tmp_path, record):
+    record.measurements[0].status, record.measurements[0].reason = "failed", "differs"
+    record.save(own := tmp_path / "own.json")
+    ImportJob(source_digest="", source=own).run(imported := tmp_path / f"{IMPORTED}0.json")
+    evidence = Evidence({}, {}, {}, parts={"gpu": [own, imported]})
+    names = [one.name for one in PART.exhibits(PAPER, evidence) if one.kind != "note"]
+    assert names.count("ringlpn-commit-opencl-table1") == 1 and len(PART.failed_checks(evidence)) == 1
+    assert GpuTimings.load(imported) == record

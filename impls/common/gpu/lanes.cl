@@ -1,6 +1,6 @@
-/* Long bit strings, cut into chunks of four words, with a lane for each chunk.
+/* Long bit strings, cut into chunks of CHUNK words, with a lane for each chunk.
  *
- * On a GPU a lane is a thread (SIMD = 1). Neighbours read neighbouring chunks of one table row, so no bank of local
+ * On a GPU a lane is a thread (SIMD = 1, CHUNK = 4). Neighbours read neighbouring chunks of one table row, so no bank of local
  * memory is asked twice, whichever row it is. On a CPU a thread holds SIMD lanes in a vector. */
 #if SIMD == 1
 
@@ -28,21 +28,26 @@ __constant uint COUNTING[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14
 #define LANES_AT(address) (*(LOCAL unaligned_lanes *)(address))
 
 /* A row is the first word of every chunk, then the second, and so on. */
-FUNCTION void add_chunk(lanes sum[4], LOCAL const uint *row, uint lane, uint row_lanes)
+FUNCTION void add_chunk(lanes sum[CHUNK], LOCAL const uint *row, uint lane, uint row_lanes)
 {
   UNROLL
-  for (int i = 0; i < 4; i++) {
+  for (int i = 0; i < CHUNK; i++) {
     sum[i] ^= LANES_AT(row + lane + i * row_lanes);
   }
 }
 
 #endif
 
-/* The chunk of this thread's lane number `lane`. */
-FUNCTION uint4 chunk_of(const lanes words[4], int lane)
+FUNCTION uint word_of(const lanes chunks[CHUNK], int word)
 {
-  const uint *flat = (const uint *)words;
-  return make_uint4(flat[lane], flat[SIMD + lane], flat[2 * SIMD + lane], flat[3 * SIMD + lane]);
+  return ((const uint *)chunks)[word % CHUNK * SIMD + word / CHUNK];
+}
+
+/* Words 4 i to 4 i + 3 of this thread's chunks. */
+FUNCTION uint4 quad_of(const lanes chunks[CHUNK], int i)
+{
+  return make_uint4(word_of(chunks, 4 * i), word_of(chunks, 4 * i + 1), word_of(chunks, 4 * i + 2),
+                    word_of(chunks, 4 * i + 3));
 }
 
 /* The whole work-group copies. A barrier must follow. */

@@ -70,12 +70,14 @@ class Stream(Kernel):
 
     def _table(self, tuning: Tuning) -> Bytes:
         chunks, twice = self._row_lanes(tuning["SIMD"]), self.key << self.b | self.key
-        return multiples([(twice >> i) % 2 ** (128 * chunks) for i in range(tuning["WINDOW"])], chunks, tuning["SIMD"])
+        return multiples(
+            [(twice >> i) % 2 ** (128 * chunks) for i in range(tuning["WINDOW"])], chunks, 4, tuning["SIMD"]
+        )
 
     def program(self, device: Description, tuning: Tuning) -> Program:
         team, group = self._team(tuning["SIMD"]), tuning["GROUP"]
         defines = {"M": self.m, "N": self.n, "K": self.k, "LOG_N": self.log_n, "WARM_UP_ROUNDS": self.warm_up}
-        defines |= {"TEAM": team, "ROW_LANES": self._row_lanes(tuning["SIMD"])}
+        defines |= {"CHUNK": 4, "TEAM": team, "ROW_LANES": self._row_lanes(tuning["SIMD"])}
         return Program(
             [COMMON / "lanes.cl", Path(__file__).parent / "stream.cl"],
             self.defines(device, tuning) | defines,

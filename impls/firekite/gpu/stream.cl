@@ -73,7 +73,7 @@ FUNCTION void next_round(team_memory own, LOCAL const uint *table, GLOBAL const 
   multiply(sum, table, v, member * SIMD);
   UNROLL
   for (int i = 0; i < SIMD; i++) {
-    own.spill[member * SIMD + i] = chunk_of(sum, i);
+    own.spill[member * SIMD + i] = quad_of(sum, i);
   }
   BARRIER();
   UNROLL
@@ -81,7 +81,7 @@ FUNCTION void next_round(team_memory own, LOCAL const uint *table, GLOBAL const 
     const uint chunk = member * SIMD + i;
     if (chunk < CHUNKS) {
       LOCAL uint4 *noise = (LOCAL uint4 *)own.noise + chunk;
-      ((LOCAL uint4 *)own.y)[chunk] = chunk_of(sum + 4, i) ^ own.spill[chunk + 1] ^ *noise;
+      ((LOCAL uint4 *)own.y)[chunk] = quad_of(sum + 4, i) ^ own.spill[chunk + 1] ^ *noise;
       *noise = make_uint4(0, 0, 0, 0);
     }
   }

@@ -29,7 +29,7 @@ ITEM_GROUP = {"cpu": 1, "gpu": 64}  # threads of a work-group, where a thread se
 
 class Multiply(FieldKernel):
     impl = "fast"
-    method = "Reduced multiples of the key in local memory, added a 128-bit chunk a lane"
+    method = "Reduced multiples of the key in local memory, with a lane for each chunk of a row"
     terms = 1  # products in one element of the result
     sources: tuple[str, ...] = ()
 
@@ -37,29 +37,36 @@ class Multiply(FieldKernel):
     def blocks(self) -> int:
         return 1 if self.terms == 1 else self.beta
 
+    def _lanes(self, tuning: Tuning) -> int:
+        return self.n // (32 * tuning["CHUNK"])
+
+    def _teams(self, tuning: Tuning) -> int:
+        return tuning["GROUP"] * tuning["SIMD"] // self._lanes(tuning)
+
     def _local_bytes(self, tuning: Tuning) -> int:
-        lanes = self.n // 128
-        teams = tuning["GROUP"] * tuning["SIMD"] // lanes
-        return (self.terms * self.size << tuning["WINDOW"]) + teams * 32 * (2 * lanes + 1)
+        exchange = 8 * tuning["CHUNK"] * (2 * self._lanes(tuning) + 1)
+        return (self.terms * self.size << tuning["WINDOW"]) + self._teams(tuning) * exchange
 
     def tunings(self, device: Description, effort: Effort) -> Iterator[Tuning]:
-        lanes = self.n // 128
-        simd = lanes if device.kind == "cpu" and lanes in (2, 4, 8, 16) else 1
+        in_vectors = device.kind == "cpu" and self.n in (128, 256, 512, 1024, 2048)
+        chunk = 2 if in_vectors and self.n <= 1024 else 4  # short chunks make long vectors, of up to 16 lanes
+        lanes = self.n // (32 * chunk)
+        simd = lanes if in_vectors else 1
         if device.kind == "gpu":
             sizes = [512, 256, 1024, 128, 64][: 5 if effort == "full" else 3]
         else:
             sizes = [1, 16, 4, 64][: 4 if effort == "full" else 3 if self.terms == 1 else 1]
         for size in dict.fromkeys(max(1, size * simd // lanes) * lanes // simd for size in sizes):
-            wide, narrow = ({"GROUP": size, "WINDOW": window, "SIMD": simd} for window in (8, 4))
+            wide, narrow = ({"GROUP": size, "WINDOW": window, "SIMD": simd, "CHUNK": chunk} for window in (8, 4))
             yield wide if self._local_bytes(wide) <= device.local_memory else narrow
 
     def _tables(self, tuning: Tuning) -> Bytes:
         elements = (self.key[term * self.beta + block] for block in range(self.blocks) for term in range(self.terms))
         rows = (self.shifted(element, tuning["WINDOW"]) for element in elements)
-        return np.concatenate([multiples(one, self.n // 128, tuning["SIMD"]) for one in rows])
+        return np.concatenate([multiples(one, self._lanes(tuning), tuning["CHUNK"], tuning["SIMD"]) for one in rows])
 
     def _launches(self, device: Description, tuning: Tuning, count: int) -> list[Launch]:
-        teams = tuning["GROUP"] * tuning["SIMD"] // (self.n // 128)
+        teams = self._teams(tuning)
         slices = min(groups_for(count, teams), max(1, GROUPS_PER_UNIT[device.kind] * device.units // self.blocks))
         return [Launch("encode", slices * self.blocks, tuning["GROUP"], self._local_bytes(tuning))]
 
@@ -79,9 +86,9 @@ class Multiply(FieldKernel):
 
     def integer_operations(self, tuning: Tuning) -> int:
         """A lane's step: each row costs its digit and half an operation a word, and then come shifts and the sums."""
-        shifts = 32 // tuning["WINDOW"]
-        step = 4 * shifts * self.terms * (1 + 2) + 8 * (shifts - 1) + 16
-        return self.blocks * (self.n // 128) ** 2 * step
+        shifts, chunk = 32 // tuning["WINDOW"], tuning["CHUNK"]
+        step = chunk * (shifts * self.terms * (1 + chunk // 2) + 2 * (shifts - 1) + 4)
+        return self.blocks * self._lanes(tuning) ** 2 * step
 
 
 class _Whole(Multiply):

@@ -3,20 +3,20 @@
  *   operation   input        output
  *   multiply    x            M_1 x
  *   commit      m, seed      y, r: `sample` has left e in the place of y
- *   verify      m, r, y      1 or 0, by way of each chunk's weight in scratch */
+ *   verify      m, r, y      1 or 0, by way of the weight of every four words in scratch */
 #define MULTIPLY 0
 #define COMMIT 1
 #define VERIFY 2
 
-FUNCTION void finish(GLOBAL const uint *in, GLOBAL uint *out, GLOBAL uint *weights, uint chunk, uint4 codeword)
+FUNCTION void finish(GLOBAL const uint *in, GLOBAL uint *out, GLOBAL uint *weights, uint quad, uint4 codeword)
 {
 #if OPERATION == MULTIPLY
-  ((GLOBAL uint4 *)out)[chunk] = codeword;
+  ((GLOBAL uint4 *)out)[quad] = codeword;
 #elif OPERATION == COMMIT
-  ((GLOBAL uint4 *)out)[chunk] = ((GLOBAL uint4 *)out)[chunk] ^ codeword;
+  ((GLOBAL uint4 *)out)[quad] = ((GLOBAL uint4 *)out)[quad] ^ codeword;
 #else
-  const uint4 e = ((GLOBAL const uint4 *)in)[2 * LANES + chunk] ^ codeword;
-  weights[chunk] = popcount(e.x) + popcount(e.y) + popcount(e.z) + popcount(e.w);
+  const uint4 e = ((GLOBAL const uint4 *)in)[2 * QUADS + quad] ^ codeword;
+  weights[quad] = popcount(e.x) + popcount(e.y) + popcount(e.z) + popcount(e.w);
 #endif
 }
 
@@ -24,7 +24,7 @@ ENTRY(encode, GROUP)
 {
   const uint block = GROUP_NUMBER % BLOCKS, team = THREAD / TEAM, member = THREAD % TEAM;
   LOCAL uint *tables = (LOCAL uint *)local_memory;
-  LOCAL uint *exchange = tables + TERMS * TABLE_WORDS + team * 8 * EXCHANGE_STRIDE;
+  LOCAL uint *exchange = tables + TERMS * TABLE_WORDS + team * 2 * CHUNK * EXCHANGE_STRIDE;
   load_tables(local_memory, key + block * TERMS * TABLE_WORDS, TERMS * TABLE_WORDS);
 
   for (uint first = GROUP_NUMBER / BLOCKS * TEAMS; first < count; first += GROUPS / BLOCKS * TEAMS) {
@@ -36,11 +36,11 @@ ENTRY(encode, GROUP)
     add_products(exchange, tables, factors, member);
     BARRIER();
     if (first + team < count) {
-      lanes sum[4];
+      lanes sum[CHUNK];
       reduce(sum, exchange, member);
       UNROLL
-      for (int lane = 0; lane < SIMD; lane++) {
-        finish(in, out, scratch + item * SCRATCH_WORDS, block * LANES + member + lane, chunk_of(sum, lane));
+      for (int i = 0; i < SIMD * CHUNK / 4; i++) {
+        finish(in, out, scratch + item * SCRATCH_WORDS, block * QUADS + member + i, quad_of(sum, i));
       }
     }
   }

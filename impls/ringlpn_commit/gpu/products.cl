@@ -1,8 +1,9 @@
 /* Products with a fixed key. A work-group keeps the multiples of one or two key elements in local memory, by every
- * polynomial of degree below WINDOW and already reduced. A team of n/128 lanes then makes a product from n/WINDOW rows.
+ * polynomial of degree below WINDOW and already reduced. A team of lanes then makes a product from n/WINDOW rows.
  */
 #define WORDS (N / 32)
-#define LANES (N / 128)
+#define QUADS (N / 128)
+#define LANES (WORDS / CHUNK)
 #define TEAM (LANES / SIMD)
 #define TEAMS (GROUP / TEAM)
 #define TABLE_WORDS (WORDS << WINDOW)
@@ -29,46 +30,59 @@ FUNCTION lanes turned(lanes words)
 }
 #endif
 
-/* One chunk of each table's rows, times one chunk of its factor: less than 256 bits. */
-FUNCTION void chunk_products(lanes part[8], LOCAL const uint *tables, const uint4 factors[TERMS], uint chunk)
+FUNCTION void load_chunk(uint words[CHUNK], GLOBAL const uint *source)
+{
+#if CHUNK == 4
+  const uint4 quad = *(GLOBAL const uint4 *)source;
+  words[0] = quad.x;
+  words[1] = quad.y;
+  words[2] = quad.z;
+  words[3] = quad.w;
+#else
+  words[0] = source[0];
+  words[1] = source[1];
+#endif
+}
+
+/* One chunk of each table's rows, times one chunk of its factor: less than two chunks. */
+FUNCTION void chunk_products(lanes part[2 * CHUNK], LOCAL const uint *tables, uint factors[TERMS][CHUNK], uint chunk)
 {
   UNROLL
   for (int shift = 32 - WINDOW; shift >= 0; shift -= WINDOW) {
     UNROLL
-    for (int i = 7; i > 0; i--) {
+    for (int i = 2 * CHUNK - 1; i > 0; i--) {
       part[i] = FUNNEL_LEFT(part[i], part[i - 1], WINDOW);
     }
     part[0] <<= WINDOW;
     UNROLL
     for (int term = 0; term < TERMS; term++) {
-      const uint words[4] = {factors[term].x, factors[term].y, factors[term].z, factors[term].w};
       UNROLL
-      for (int i = 0; i < 4; i++) {
-        const uint digit = digit_at(words[i], shift, WINDOW);
+      for (int i = 0; i < CHUNK; i++) {
+        const uint digit = digit_at(factors[term][i], shift, WINDOW);
         add_chunk(part + i, tables + term * TABLE_WORDS + digit * WORDS, chunk, LANES);
       }
     }
   }
 }
 
-/* Leaves the double-length sum of products in `exchange`. Word i of the 8 that start at chunk c is at
+/* Leaves the double-length sum of products in `exchange`. Word i of those that start at chunk c is at
  * i EXCHANGE_STRIDE + c + 1, and the words that start at chunk -1 are zero. */
 FUNCTION void add_products(LOCAL uint *exchange, LOCAL const uint *tables, GLOBAL const uint *factors[TERMS],
                            uint member)
 {
-  lanes total[8] = {0}, low[8] = {0};
+  lanes total[2 * CHUNK] = {0}, low[2 * CHUNK] = {0};
   UNROLL_BY(1)
   for (uint step = 0; step < LANES; step++) {
-    uint4 chunks[TERMS];
+    uint chunks[TERMS][CHUNK];
     UNROLL
     for (int term = 0; term < TERMS; term++) {
-      chunks[term] = ((GLOBAL const uint4 *)factors[term])[step];
+      load_chunk(chunks[term], factors[term] + step * CHUNK);
     }
-    lanes part[8] = {0};
+    lanes part[2 * CHUNK] = {0};
     const uint chunk = CHUNK_TO_READ(member, step);
     chunk_products(part, tables, chunks, chunk);
     UNROLL
-    for (int i = 0; i < 8; i++) {
+    for (int i = 0; i < 2 * CHUNK; i++) {
       total[i] ^= part[i];
       /* After a lane has read chunk 0, its steps belong to chunk l + LANES. */
       low[i] = TURNED(LANE_NUMBERS + chunk == 0 ? total[i] : low[i]);
@@ -76,7 +90,7 @@ FUNCTION void add_products(LOCAL uint *exchange, LOCAL const uint *tables, GLOBA
     }
   }
   UNROLL
-  for (int i = 0; i < 8; i++) {
+  for (int i = 0; i < 2 * CHUNK; i++) {
     LOCAL uint *row = exchange + i * EXCHANGE_STRIDE;
     LANES_AT(row + 1 + member) = low[i];
     LANES_AT(row + 1 + LANES + member) = total[i] ^ low[i];
@@ -89,18 +103,18 @@ FUNCTION void add_products(LOCAL uint *exchange, LOCAL const uint *tables, GLOBA
 FUNCTION lanes wide_word(LOCAL const uint *exchange, int word, uint chunk)
 {
   LOCAL const uint *own = exchange + word * EXCHANGE_STRIDE + 1 + chunk;
-  return LANES_AT(own) ^ LANES_AT(own + 4 * EXCHANGE_STRIDE - 1);
+  return LANES_AT(own) ^ LANES_AT(own + CHUNK * EXCHANGE_STRIDE - 1);
 }
 
 /* Modulo f = X^n + g. What the upper half times g pushes beyond X^n is added to the upper half first. */
-FUNCTION void reduce(lanes sum[4], LOCAL const uint *exchange, uint member)
+FUNCTION void reduce(lanes sum[CHUNK], LOCAL const uint *exchange, uint member)
 {
   const int taps[3] = {TAPS};
-  const uint top = exchange[3 * EXCHANGE_STRIDE + 2 * LANES] ^ exchange[7 * EXCHANGE_STRIDE + 2 * LANES - 1];
+  const uint top = exchange[CHUNK * EXCHANGE_STRIDE - 1] ^ exchange[2 * CHUNK * EXCHANGE_STRIDE - 2];
   const lanes overflow = top >> (32 - taps[0]) ^ top >> (32 - taps[1]) ^ top >> (32 - taps[2]), none = 0;
-  lanes below = LANE_NUMBERS + member == 0 ? none : wide_word(exchange, 3, LANES + member - 1);
+  lanes below = LANE_NUMBERS + member == 0 ? none : wide_word(exchange, CHUNK - 1, LANES + member - 1);
   UNROLL
-  for (int i = 0; i < 4; i++) {
+  for (int i = 0; i < CHUNK; i++) {
     const lanes upper = wide_word(exchange, i, LANES + member) ^ (LANE_NUMBERS + member + i == 0 ? overflow : none);
     sum[i] = wide_word(exchange, i, member) ^ upper;
     UNROLL

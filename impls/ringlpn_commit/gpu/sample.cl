@@ -1,8 +1,8 @@
 /* r and e by the sampler that noise.py specifies, over either generator. A thread serves one commitment.
  *
  * A plane is 8 words, and a batch is 8 planes: four calls of `generate`. */
-#define NOISE_CHUNKS (BLOCKS * LANES)
-#define ROWS ((NOISE_CHUNKS + 1) / 2)
+#define NOISE_QUADS (BLOCKS * QUADS)
+#define ROWS ((NOISE_QUADS + 1) / 2)
 
 /* A mask: whether digit `place` of the threshold, counted from the top, differs from the digit above it. */
 FUNCTION uint step_mask(uint place)
@@ -66,7 +66,7 @@ FUNCTION uint draw_noise(const generator *g, uint batch, GLOBAL uint4 *e)
     advance(queue, decided);
     UNROLL
     for (int i = 0; i < 8; i += 4) {
-      if (2 * row + i / 4 < NOISE_CHUNKS) {
+      if (2 * row + i / 4 < NOISE_QUADS) {
         e[2 * row + i / 4] = make_uint4(bits[i], bits[i + 1], bits[i + 2], bits[i + 3]);
         weight += popcount(bits[i]) + popcount(bits[i + 1]) + popcount(bits[i + 2]) + popcount(bits[i + 3]);
       }
@@ -85,19 +85,19 @@ ENTRY(sample, ITEM_GROUP)
   }
   generator g;
   start(&g, input + item * INPUT_WORDS + WORDS, (LOCAL const uint *)local_memory);
-  GLOBAL uint4 *e = (GLOBAL uint4 *)(output + item * OUTPUT_WORDS), *r = e + NOISE_CHUNKS;
+  GLOBAL uint4 *e = (GLOBAL uint4 *)(output + item * OUTPUT_WORDS), *r = e + NOISE_QUADS;
   UNROLL_BY(1)
-  for (uint chunk = 0; chunk < LANES; chunk += 4) {
+  for (uint quad = 0; quad < QUADS; quad += 4) {
     uint words[16] = {0};
-    generate(&g, chunk / 4, words);
+    generate(&g, quad / 4, words);
     UNROLL
     for (int i = 0; i < 4; i++) {
-      if (chunk + i < LANES) {
-        r[chunk + i] = make_uint4(words[4 * i], words[4 * i + 1], words[4 * i + 2], words[4 * i + 3]);
+      if (quad + i < QUADS) {
+        r[quad + i] = make_uint4(words[4 * i], words[4 * i + 1], words[4 * i + 2], words[4 * i + 3]);
       }
     }
   }
-  uint batch = (LANES + 15) / 16;
+  uint batch = (QUADS + 15) / 16;
   while (draw_noise(&g, batch, e) > MAX_WEIGHT) {
     batch += 3 * SPARES + ROWS;
   }

@@ -89,13 +89,12 @@ def drawn(label: str, size: int) -> bytes:
     return shake_256(label.encode()).digest(size)
 
 
-def multiples(rows: Sequence[int], chunks: int, simd: int) -> Bytes:
+def multiples(rows: Sequence[int], chunks: int, chunk_words: int, simd: int) -> Bytes:
     """Entry d is the sum of the rows that the bits of d select, laid out as lanes.cl reads it."""
-    table = np.zeros((1, chunks, 4), np.uint32)
+    table = np.zeros((1, chunks, chunk_words), np.uint32)
     for row in rows:
-        table = np.concatenate(
-            [table, table ^ np.frombuffer(row.to_bytes(16 * chunks, "little"), "<u4").reshape(-1, 4)]
-        )
+        words = np.frombuffer(row.to_bytes(4 * chunks * chunk_words, "little"), "<u4")
+        table = np.concatenate([table, table ^ words.reshape(chunks, chunk_words)])
     return np.ascontiguousarray(table if simd == 1 else table.transpose(0, 2, 1)).view(np.uint8).reshape(-1)
 
 
