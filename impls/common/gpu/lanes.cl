@@ -1,7 +1,7 @@
 /* Long bit strings, cut into chunks of CHUNK words, with a lane for each chunk.
  *
- * On a GPU a lane is a thread (SIMD = 1, CHUNK = 4). Neighbours read neighbouring chunks of one table row, so no bank of local
- * memory is asked twice, whichever row it is. On a CPU a thread holds SIMD lanes in a vector. */
+ * On a GPU a lane is a thread (SIMD = 1, CHUNK = 4). Neighbours read neighbouring chunks of one table row, so no bank
+ * of local memory is asked twice, whichever row it is. On a CPU a thread holds SIMD lanes in a vector. */
 #if SIMD == 1
 
 typedef uint lanes;

@@ -35,9 +35,8 @@ extern __shared__ uint4 local_memory[];
 #define BOUNDS(size) __launch_bounds__(size)
 #endif
 #define ENTRY(name, size)                                                                                              \
-  extern "C" __global__ void BOUNDS(size)                                                                              \
-      name(const uint *__restrict__ key, const uint *__restrict__ input, uint *__restrict__ output,                    \
-           uint *__restrict__ scratch, uint count)
+  extern "C" __global__ void BOUNDS(size) name(const uint *__restrict__ key, const uint *__restrict__ input,           \
+                                               uint *__restrict__ output, uint *__restrict__ scratch, uint count)
 #define THREAD threadIdx.x
 #define GROUP_NUMBER blockIdx.x
 #define GROUPS gridDim.x

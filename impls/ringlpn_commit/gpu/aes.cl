@@ -11,7 +11,7 @@ typedef volatile uint table_entry; /* or the compiler joins the lookups into gat
 
 typedef struct {
   uint keys[60];
-  LOCAL const table_entry *table;
+  LOCAL const uchar *table; /* in bytes, which saves an instruction for each address */
 } generator;
 
 /* The whole work-group calls this. */
@@ -26,7 +26,7 @@ FUNCTION void prepare_generators(LOCAL uint *table, GLOBAL const uint *source)
 /* (2 s, s, s, 3 s) for the S-box value s of one byte of x. */
 FUNCTION uint look_up(const generator *g, uint x, int byte)
 {
-  return g->table[digit_at(x, 8 * byte, 8) * COPIES];
+  return *(LOCAL const table_entry *)(g->table + digit_at(x, 8 * byte, 8) * 4 * COPIES);
 }
 
 /* The S-box on byte 0 of a, byte 1 of b, and so on. */
@@ -38,7 +38,7 @@ FUNCTION uint substitute(const generator *g, uint a, uint b, uint c, uint d)
 
 FUNCTION void start(generator *g, GLOBAL const uint *seed, LOCAL const uint *table)
 {
-  g->table = table + THREAD % COPIES;
+  g->table = (LOCAL const uchar *)table + THREAD % COPIES * 4;
   UNROLL
   for (int i = 0; i < 8; i++) {
     g->keys[i] = seed[i];

@@ -24,7 +24,8 @@ class FieldKernel(Kernel):
         self.n: int = values["n"]
         self.beta: int = values["beta"]
         self.taps = tuple(map(int, values["taps"].split(",")))
-        self.size = self.input_bytes = self.output_bytes = self.n // 8
+        self.size: int = self.n // 8
+        self.input_bytes = self.output_bytes = self.size
 
     def unsupported(self) -> str | None:
         if self.n % 128 or self.taps[0] >= 32:

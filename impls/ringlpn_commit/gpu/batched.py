@@ -178,7 +178,7 @@ class Commit(_Commit):
     method = "r and e from AES-256 by table, bit for bit as on the CPU, and then the products"
     sources = ("aes.cl", "sample.cl")
     generator_bytes: Mapping[str, int] = {"cpu": 1024, "gpu": 32 * 1024}
-    generator_operations = 4 * 14 * 4 * (4 + 3 + 2)  # a column: 4 bytes taken out, 3 rotations and 2 sums
+    generator_operations = 4 * 14 * 4 * (4 + 4 + 3 + 2)  # a column: 4 bytes, their addresses, 3 rotations and 2 sums
 
     def _tables(self, tuning: Tuning) -> Bytes:
         return np.concatenate([super()._tables(tuning), _aes_table()])

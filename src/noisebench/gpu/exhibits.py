@@ -126,7 +126,8 @@ def _exhibits(paper: Paper, record: GpuTimings) -> Iterator[Exhibit]:
         yield Note(label="kernels", text=text, headline=True)
     if (paper.folder / f"{PAPER_HOOK}.py").exists():
         yield from catalog.load(paper.folder, f"{PAPER_HOOK}:exhibits")(record)
-    yield from (speed_table(record), time_table(record), _methods(record), *_sweeps(record))
+    yield from (speed_table(record), time_table(record), _methods(record))
+    yield from _sweeps(record)
 
 
 def exhibits(paper: Paper, record: GpuTimings, prefix: str) -> Iterator[Exhibit]:
