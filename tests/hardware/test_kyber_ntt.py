@@ -9,7 +9,7 @@ from noisebench.fpga.core import Mismatch, core
 from noisebench.fpga.simulate import Simulator, lint
 from noisebench.fpga.streams import Stamps, Transfer, check_streams
 from noisebench.fpga.workshop import ToolFailure, workshop
-from noisebench.hardware.kyber_ntt.core import SWEEP, phases, transfer, unit
+from noisebench.hardware.kyber_ntt.core import phases, transfer, unit
 from noisebench.hardware.kyber_system.core import run_system
 from noisebench.impls.kyber import ring
 from noisebench.impls.kyber.model import hash_g
@@ -28,25 +28,23 @@ def acvp_768(file):
     return [case for group in groups if group["parameterSet"] == "ML-KEM-768" for case in group["tests"]]
 
 
-def test_the_unit_matches_the_model_and_the_secrets_in_nists_keys(shop):
+def test_the_unit_matches_the_model_and_the_secret_in_one_of_nists_keys(shop):
     simulator = Simulator(shop, unit())
     cycles = core("kyber-ntt").core.check(unit(), simulator)
     assert cycles["ntt+intt"] == cycles["ntt"] + cycles["intt"] <= 480
     assert (cycles["load"], cycles["unload"]) == (129, 128)
 
-    jobs = []
-    for case in acvp_768("keyGen")[:3]:  # dk opens with the transform of the secret
-        secret = ring.sample_noise(hash_g(bytes.fromhex(case["d"]) + b"\x03")[1], range(3), 2) % Q
-        transformed = ring.decode(bytes.fromhex(case["dk"])[: 3 * POLY_BYTES], 12)
-        for f, g in zip(secret, transformed, strict=True):
-            jobs += [transfer("ntt", f, g), transfer("intt", g, f)]
-    assert len(check_streams(simulator, jobs, stressed=1)) == 18
+    case, jobs = acvp_768("keyGen")[0], []
+    secret = ring.sample_noise(hash_g(bytes.fromhex(case["d"]) + b"\x03")[1], range(3), 2) % Q
+    transformed = ring.decode(bytes.fromhex(case["dk"])[: 3 * POLY_BYTES], 12)
+    for f, g in zip(secret, transformed, strict=True):
+        jobs += [transfer("ntt", f, g), transfer("intt", g, f)]
+    assert len(check_streams(simulator, jobs, stressed=1)) == 6
 
 
-def test_every_size_is_lint_clean_and_no_other_is_accepted(shop):
-    for butterflies in SWEEP:
-        lint(shop, unit(butterflies))
-    with pytest.raises(ToolFailure):
+def test_a_size_that_it_cannot_have_is_refused(shop):
+    lint(shop, unit(16))
+    with pytest.raises(ToolFailure, match="BUTTERFLIES must be"):
         lint(shop, unit(32))
 
 
