@@ -48,7 +48,7 @@ class FirekiteSpace(Space[FirekiteParameters]):
         else:
             product = p.key_bits / 160 * (1 + p.key_bits / 2**24)  # a larger matrix lies in a slower cache
         noise = p.k * min(10 + p.n / 1024, 32)
-        return (product + noise) * (p.warm_up_rounds if operation == "setup" else 1 / p.output_bits)
+        return float(product + noise) * (p.warm_up_rounds if operation == "setup" else 1 / p.output_bits)
 
     def sizes(self, p: FirekiteParameters) -> Sizes:
         key = math.ceil(p.key_bits / 8)
