@@ -55,13 +55,13 @@ class MlwrSpace(_GgmSpace):
 
     def ladders(self) -> Iterator[Ladder]:
         for d in (512, 1024, 256, 128, 64):
-            for m in (64, 32, 16, 8, 4):
+            for m in (16, 32, 8, 64, 4):
                 for log_b in LOG_BS:
                     yield ladder("n", range(1, MAX_DIMENSION // d + 1), d=d, m=m, logB=log_b)
 
     def row_work(self, p: GgmParameters) -> float:
-        """n products and one inverse transform, and a share of the n forward ones."""
-        return p.degree * (p.n + math.log2(p.degree) / 2 * (1 + p.n / p.m))
+        """n products and one inverse transform, and a share of the n forward ones. Long outputs leave the cache."""
+        return p.degree * (p.n + math.log2(p.degree) * (1 + p.n / p.m)) * (1 + p.block_bytes / 2**17)
 
 
 class LwrSpace(_GgmSpace):
@@ -80,7 +80,7 @@ class LwrSpace(_GgmSpace):
 
     def row_work(self, p: GgmParameters) -> float:
         """A larger A lies in a slower cache."""
-        return p.n * (1 + p.m * p.n / 2**21)
+        return p.n * (1 + p.m * p.n / 2**23)
 
 
 MLWR, LWR = MlwrSpace(), LwrSpace()

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from noisebench.scheme import Scheme
     from noisebench.study import Study
 
-PACKAGES = ("impls", "estimators", "paper")
+PACKAGES = ("impls", "estimators", "paper", "hardware")
 
 
 def roots() -> list[Path]:
@@ -57,7 +57,7 @@ def load(folder: Path, reference: str) -> Any:
 
 @cache
 def _make_importable(root: Path) -> None:
-    """All three at once, since a user's scheme may import their own estimator, and their paper both."""
+    """All at once, since a user's scheme may import their own estimator, and their paper both."""
     for name in PACKAGES if root != ROOT else ():
         importlib.import_module(f"noisebench.{name}").__path__.append(str(root / name))
 

@@ -114,7 +114,7 @@ def test_a_scheme_with_no_space_searches_its_named_sets(monkeypatch):
 def test_every_space_starts_with_valid_sets(name):
     manifest = catalog.manifest(name)
     space = space_of(manifest)
-    rungs = [manifest.parameters(rung) for rung in list(next(iter(space.ladders())))[-2:]]
+    rungs = [manifest.parameters(rung) for rung in list(next(iter(space.ladders())))[:2]]
     assert space.work(rungs[0], manifest.operations[0]) <= space.work(rungs[-1], manifest.operations[0])
     assert all(space.sizes(rungs[0]).model_dump().values())
 

@@ -12,6 +12,8 @@ from noisebench.security import Estimate
 from noisebench.stats import paired_ratio
 
 FEW_ATTACKS = 3
+UNSTEADY = 1.1  # from one end of a median's interval to the other
+UNSTEADY_WARNING = "The times were unsteady, so the ranking is doubtful: run it again on an idle machine."
 
 
 def time_ratio(above: Measurement, below: Measurement) -> Interval:
@@ -42,6 +44,10 @@ class Answer:
     @property
     def untimed(self) -> list[Measurement]:
         return [measured for measured in map(self.measurement, self.shortlist.finalists) if not measured.time]
+
+    @property
+    def is_unsteady(self) -> bool:
+        return any(one.time and one.time.high > UNSTEADY * one.time.low for _, one in self.ranking)
 
     def row(self, candidate: Candidate) -> dict[str, Any]:
         measured, estimate = self.measurement(candidate), candidate.estimate
@@ -123,6 +129,8 @@ class Answer:
         warnings += [
             f"{as_words(one.parameters)} ran on a fall-back: {one.fallback}." for _, one in self.ranking if one.fallback
         ]
+        if self.is_unsteady:
+            warnings.append(UNSTEADY_WARNING)
         if self.ranking:
             warnings += [*self._of_the_fastest(self.ranking[0][0].estimate), *filter(None, [found.caveat])]
         return warnings

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from noisebench.exhibits import Exhibit, Note, Table, number, with_interval
 from noisebench.parameters import as_words
 from noisebench.records import Timings
-from noisebench.search.answer import Answer, time_ratio
+from noisebench.search.answer import UNSTEADY_WARNING, Answer, time_ratio
 from noisebench.search.jobs import Comparison, Shortlists
 from noisebench.search.prune import Candidate
 
@@ -29,8 +29,8 @@ def _sentence(comparison: Comparison, answer: Answer) -> str:
     )
     if theirs.time:
         text += (
-            f", {time_ratio(measured, theirs).median:.2f} times as long as the published {comparison.published_name} "
-            f"({_level(published)})"
+            f", {with_interval(time_ratio(measured, theirs))} times as long as the published set "
+            f"({comparison.published_name}, {_level(published)})"
         )
     sizes = [
         f"{what} {ours} bytes against {other}"
@@ -63,6 +63,8 @@ def _rows(comparison: Comparison, answer: Answer) -> Iterator[list[str | int | f
 def question_exhibits(shortlists: Shortlists, timings: Timings) -> Iterator[Exhibit]:
     pairs = [(one, Answer(one.shortlist, timings)) for one in shortlists.comparisons]
     sentences = " ".join(_sentence(*pair) for pair in pairs)
+    if any(answer.is_unsteady for _, answer in pairs):
+        sentences += f" {UNSTEADY_WARNING}"
     yield Note(
         label=shortlists.question,
         text=f"{sentences} Times are measured. Levels are modelled on the attacks that we know, with no margin.",
