@@ -215,7 +215,8 @@ def search(
         operation=operation,
     )
     answer = command.search(goal, _containers(containers))
-    frame = _frame(map(_with_parameters, answer.rows()))
+    rows = answer.rows()
+    frame = _frame(map(_with_parameters, rows), None if rows else ["rank", "scheme", "security", "speed"])
     frame.attrs.update(space=answer.space, warnings=answer.warnings)
     return frame
 

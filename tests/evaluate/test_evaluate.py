@@ -4,6 +4,7 @@ import csv
 import json
 import shutil
 import subprocess
+import sys
 from itertools import pairwise
 from pathlib import Path
 from random import Random
@@ -13,7 +14,7 @@ import pytest
 from harness import CHECKOUT, noisebench
 from pypdf import PdfReader
 
-from noisebench import api, security
+from noisebench import api, impls, security
 from noisebench.chapter import Chapter
 from noisebench.claims import read_claims
 from noisebench.cli import evaluate as command
@@ -34,7 +35,10 @@ def toy(tmp_path_factory):
     shutil.copytree(CHECKOUT / "tests/spine/toy", root)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("NOISEBENCH_PATH", str(root))
+        patch.setattr(impls, "__path__", list(impls.__path__))
         yield root
+    for name in [name for name in sys.modules if name.startswith("noisebench.impls.toy")]:
+        del sys.modules[name]  # other tests have a toy of their own
 
 
 @pytest.fixture(scope="module")
@@ -245,3 +249,16 @@ def test_claims_of_a_folder(tmp_path):
     chapter.save(tmp_path / "chapters/firekite.json")
     claim = api.claims(tmp_path).set_index("id").loc["firekite.t1.n1024.b"]
     assert (claim.published, claim.ours, claim.verdict) == ("1061", "1061", "reproduced")
+
+
+def test_search_gives_a_frame():
+    frame = api.search("ml-kem", 150, eta1=2, eta2=2, du=10, dv=4, containers="off")
+    assert frame.k.min() == 3 and (frame.security >= 150).all() and frame.speed.is_monotonic_increasing
+
+
+@pytest.mark.exhaustive
+def test_fpga_and_gpu_figures_join_the_sets_that_have_them():
+    frame = api.evaluate("ml-kem", k=2, hardware=True, containers="off")
+    assert any(row["operation"] == "ntt" and row["cycles"] > 0 for row in frame.attrs["hardware"])
+    frame = api.evaluate("ringlpn-commit", n=768, beta=16, device="opencl", containers="off")
+    assert [row["operation"] for row in frame.attrs["gpu"] if row["median"] > 0] == ["commit", "verify"]
