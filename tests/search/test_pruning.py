@@ -1,4 +1,5 @@
 import math
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
@@ -111,12 +112,14 @@ def test_a_scheme_with_no_space_searches_its_named_sets(monkeypatch):
 
 
 @pytest.mark.parametrize("name", [name for name, manifest in catalog.schemes().items() if manifest.search])
-def test_every_space_starts_with_valid_sets(name):
-    manifest = catalog.manifest(name)
+def test_work_does_not_fall_along_a_ladder(name):
+    manifest, rungs = catalog.manifest(name), []
     space = space_of(manifest)
-    rungs = [manifest.parameters(rung) for rung in list(next(iter(space.ladders())))[:2]]
-    assert space.work(rungs[0], manifest.operations[0]) <= space.work(rungs[-1], manifest.operations[0])
-    assert all(space.sizes(rungs[0]).model_dump().values())
+    for rung in next(iter(space.ladders())):
+        with suppress(InputError):
+            rungs.append(manifest.parameters(rung))
+    work = [space.work(p, manifest.operations[0]) for p in rungs]
+    assert work == sorted(work) and all(space.sizes(rungs[0]).model_dump().values())
 
 
 def test_a_search_that_runs_out_of_time_says_so():
