@@ -98,6 +98,6 @@ def test_a_single_port_reads_then_encrypts_then_writes(shop):
 
 
 def test_a_dma_that_reads_and_writes_on_one_port_fails(shop, tmp_path):
-    faulty = with_fault(narrow_dma(), tmp_path, "dma.sv", "{phase == READ, phase", "{1'b1, phase")
+    faulty = with_fault(narrow_dma(), tmp_path, "dma.sv", "{phase == READ, phase", "{phase != ENCRYPT, phase")
     with pytest.raises(ToolFailure, match="meet on the single port"):
         check("dma", faulty, shop)
