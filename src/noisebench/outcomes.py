@@ -59,5 +59,3 @@ class Skipped:
 
 
 Outcome = Recomputed | Measured | Trend | Underspecified | Context | Skipped
-
-NEEDS_FPGA = Skipped("needs the FPGA designs, which this version does not have")

@@ -2,7 +2,6 @@
 
 import importlib
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -42,8 +41,4 @@ class Part:
 
 
 def parts(names: Iterable[str]) -> dict[str, Part]:
-    found = {}
-    for name in names:
-        with suppress(ModuleNotFoundError):
-            found[name] = importlib.import_module(MODULES[PartName(name)]).PART
-    return found
+    return {name: importlib.import_module(MODULES[PartName(name)]).PART for name in names}

@@ -1,5 +1,6 @@
 """The program's entry point."""
 
+import io
 import sys
 
 import typer
@@ -30,6 +31,8 @@ for group in (papers, inventory, compute, bench, security, hardware, evaluate, d
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot encode
     try:
         app(prog_name="noisebench")
     except NoisebenchError as error:

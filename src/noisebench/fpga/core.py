@@ -103,4 +103,4 @@ def core(name: str) -> CoreEntry:
 
 def cores_of(manifests: Iterable[catalog.Manifest]) -> list[CoreEntry]:
     names = dict.fromkeys(name for manifest in manifests for name in manifest.cores)
-    return [core(name) for name in names if name in cores()]
+    return [core(name) for name in names]
