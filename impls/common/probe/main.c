@@ -4,7 +4,8 @@
  *   division OFFSET LENGTH RESULT WIDTH RELATIVE  watch a division
  *   script CALLS VARIANTS                       then for each call NAME SIZE INPUTS, and for each input SIZE MASK HEX
  *   track OTHER HONOUR                          run variant 0, with the secrets of variant OTHER marked as undefined
- *   time FIRST BASES SECONDS BASE...            run the calls before FIRST once, and time the rest
+ *   time FIRST BASES SECONDS BASE...            run the calls before FIRST once, and time the rest, SECONDS for each
+ * base
  *
  * Each track and time has a fresh state. Outside valgrind, its requests do nothing. */
 #include <dlfcn.h>
@@ -157,12 +158,12 @@ static void time_bases(void)
 {
   const size_t first = number(), bases = number();
   const double seconds = strtod(word(), NULL);
-  if (bases == 0 || script.variants < 2) {
-    probe_fail("a timing test needs a base and two variants");
+  if (script.variants < 2) {
+    probe_fail("a timing test needs two variants");
   }
   puts("time");
   void *state = open_state();
-  const clock_t end = clock() + (clock_t)(seconds * CLOCKS_PER_SEC);
+  const clock_t end = clock() + (clock_t)((double)bases * seconds * CLOCKS_PER_SEC);
   for (size_t done = 0; done < bases; done++) {
     const size_t base = number();
     if (done == 0 || clock() < end) {
@@ -170,7 +171,7 @@ static void time_bases(void)
         probe_fill(&script.calls[i], base, base, 0);
         script.calls[i].operation->run(state, &script.calls[i].call);
       }
-      probe_time(&script, state, first, base, seconds / (double)bases);
+      probe_time(&script, state, first, base, seconds);
     }
   }
   implementation->close(state);

@@ -43,7 +43,7 @@ class Pairs:
 
 def _sample(probe: Probe, exercise: Exercise, bases: Sequence[int], seconds: float) -> list[Pairs]:
     first = exercise.calls_with_secrets(only_varied=True)[0]
-    command = f"time {first} {len(bases)} {seconds} {' '.join(map(str, bases))}"
+    command = f"time {first} {len(bases)} {seconds / len(bases)} {' '.join(map(str, bases))}"
     (lines,) = sections(probe.run([exercise.command(only_varied=True), command]), "time")
     return [
         Pairs(words[1], int(words[2]), int(words[3]), np.array(words[4:], dtype=np.float64).reshape(-1, 2))
