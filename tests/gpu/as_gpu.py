@@ -34,7 +34,7 @@ def by_nvrtc(kernel, _expected, _request):
 def by_opencl(kernel, expected, request):
     device = open_device("opencl")
     # One unit, so that a work-group has to take several turns.
-    device.description = replace(H100, units=1, vendor="", **request.get("limits", {}))
+    device.description = replace(H100, **{"units": 1, "vendor": ""} | request.get("limits", {}))
     build, edit = device.compile, request.get("edit", ["", ""])
     device.compile = lambda source, defines: build(source.replace(*edit), defines)
     space = Workspace(device, kernel, expected, max(count for count, _ in request["batches"]), 1 << 28)

@@ -120,10 +120,11 @@ def test_oclgrind_finds_no_race_and_no_bad_access():
 
 
 @needs_oclgrind
-@pytest.mark.parametrize(("impl", "items"), [("fast", 16 * 32 + 1), ("paper", 32 + 1)])
-def test_oclgrind_finds_no_race_when_a_group_takes_a_second_turn(impl, items):
+@pytest.mark.parametrize(("impl", "units"), [("fast", 0), ("paper", 1)])
+def test_oclgrind_finds_no_race_when_a_group_takes_a_second_turn(impl, units):
+    """With these units, ours has one group of 32 teams, and the paper's has 32 groups."""
     task = task_for("ringlpn-commit", SMALL_FIELD, impl, operations=["multiply"])
-    outcomes, messages = under_oclgrind([task], batches=[[items, items]], limits={"local_memory": 8 << 10})
+    outcomes, messages = under_oclgrind([task], batches=[[33, 33]], limits={"local_memory": 8 << 10, "units": units})
     assert {outcome for _, outcome in outcomes} == {"ok"}
     assert not messages
 
