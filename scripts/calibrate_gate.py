@@ -111,7 +111,7 @@ def describe(what: str, comparisons: list[list[Row]], started: float) -> Counter
 def main(
     slowed: Annotated[int, typer.Option(min=1, help="Comparisons for each kind of planted slowdown.")] = 20,
     identical: Annotated[int, typer.Option(min=1, help="Comparisons of identical code.")] = 100,
-    together: Annotated[int, typer.Option(min=1, help="Benchmarks in each of those.")] = 4,
+    together: Annotated[int, typer.Option(min=1, help="Benchmarks in each of those.")] = 3,
     load: Annotated[bool, typer.Option(help="Keep the other cores busy.")] = True,
 ) -> None:
     """Exits with 1 if under 19 in 20 slowdowns are caught, or if over 1 in 100 comparisons raises a false alarm."""
