@@ -16,37 +16,44 @@
 
 #include "Vtop.h"
 
-namespace {
+namespace
+{
 
-constexpr unsigned WORD = 16, SOURCE = 3, DESTINATION = 0x7ffd;  // addresses in words, with carries to come
-constexpr unsigned PATIENCE = 10000;                             // cycles in which something must move
+constexpr unsigned WORD = 16, SOURCE = 3, DESTINATION = 0x7ffd; // addresses in words, with carries to come
+constexpr unsigned PATIENCE = 10000;                            // cycles in which something must move
 
 struct Job {
   unsigned bus, dual_port, cipher, batch, command_words, stall_percent, cut_after;
   std::vector<uint8_t> input;
 };
 
-void require(bool holds, const char *fault) {
-  if (holds) return;
+void require(bool holds, const char *fault)
+{
+  if (holds) {
+    return;
+  }
   std::fprintf(stderr, "error: %s\n", fault);
   std::exit(1);
 }
 
-void tick(Vtop &top) {
+void tick(Vtop &top)
+{
   top.eval();
   top.clk_i = 1;
   top.eval();
   top.clk_i = 0;
 }
 
-void reset(Vtop &top) {
+void reset(Vtop &top)
+{
   top.rst_i = 1, top.start_i = 0, top.read_valid_i = 0;
   tick(top);
   tick(top);
   top.rst_i = 0;
 }
 
-void run(Vtop &top, const Job &job, std::mt19937 &chance) {
+void run(Vtop &top, const Job &job, std::mt19937 &chance)
+{
   const unsigned bytes = job.bus / 8;
   const auto stalls = [&] { return chance() % 100 < job.stall_percent; };
   std::deque<unsigned> in_flight;
@@ -60,7 +67,9 @@ void run(Vtop &top, const Job &job, std::mt19937 &chance) {
 
   unsigned cycles = 1;
   for (unsigned moved = 0; !top.idle_o; cycles++) {
-    if (cycles == job.cut_after) return reset(top);
+    if (cycles == job.cut_after) {
+      return reset(top);
+    }
     require(cycles - moved < PATIENCE, "the job has stopped");
     require(job.dual_port || !(top.read_o && top.write_o), "a read and a write meet on the single port");
     require(!held_read || (top.read_o && top.read_address_o == held_read), "a waiting read changed");
@@ -92,13 +101,16 @@ void run(Vtop &top, const Job &job, std::mt19937 &chance) {
   top.read_valid_i = 0;
   require(!job.cut_after, "the job ended before its reset");
   std::printf("%u ", cycles);
-  for (uint8_t byte : output) std::printf("%02x", byte);
+  for (uint8_t byte : output) {
+    std::printf("%02x", byte);
+  }
   std::printf("\n");
 }
 
-}  // namespace
+} // namespace
 
-int main(int argc, char **argv) {
+int main(int argc, char **argv)
+{
   Verilated::commandArgs(argc, argv);
   Vtop top;
   std::mt19937 chance(0);
@@ -107,7 +119,9 @@ int main(int argc, char **argv) {
   for (Job job; std::cin >> job.bus >> job.dual_port >> job.cipher >> job.batch >> job.command_words >>
                 job.stall_percent >> job.cut_after >> hex;) {
     job.input.resize(hex.size() / 2);
-    for (size_t i = 0; i < job.input.size(); i++) job.input[i] = std::stoi(hex.substr(2 * i, 2), nullptr, 16);
+    for (size_t i = 0; i < job.input.size(); i++) {
+      job.input[i] = std::stoi(hex.substr(2 * i, 2), nullptr, 16);
+    }
     if (job.bus != top.bus_i || job.dual_port != top.dual_port_i || job.cipher != top.cipher_i) {
       top.bus_i = job.bus, top.dual_port_i = job.dual_port, top.cipher_i = job.cipher;
       reset(top);
