@@ -51,7 +51,8 @@ def test_each_kind_of_bug_is_caught(summer):
 def test_nothing_is_published_for_a_core_that_fails(summer, tmp_path):
     (source,) = summer.variant("slow").sources
     (unclean := tmp_path / source.name).write_text(source.read_text().replace("logic busy;", "logic busy, spare;"))
-    assert check_digest(summer, variant := changed(summer, sources=[unclean])) != check_digest(summer, changed(summer))
+    variant = changed(summer, sources=[unclean])
+    assert check_digest(summer, variant) != check_digest(summer, changed(summer))
     figures = run_jobs(jobs_for(summer, variant, "full", tools()))
     (row,) = figures.rows()
     assert set(row) == {"core", "variant", "status"} and "spare" in row["status"]

@@ -39,7 +39,7 @@ def _character(character: str) -> str:
         return ESCAPES[character]
     if " " <= character <= "~" or character in NATIVE:
         return character
-    base, *marks = unicodedata.normalize("NFD", character)
+    base, *marks = list(unicodedata.normalize("NFD", character))
     if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in ACCENTS:
         letter = r"\i" if base == "i" else base
         return f"\\{ACCENTS[marks[0]]}{{{letter}}}"
