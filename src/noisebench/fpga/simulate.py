@@ -13,6 +13,9 @@ from noisebench.fpga.workshop import Workshop
 
 # Registers start with arbitrary values, so one that lacks its reset shows.
 RANDOM_START = ["+verilator+rand+reset+2", "+verilator+seed+1"]
+# What four calls of cocotb-config would print, at a second each.
+COCOTB_PATHS = """from cocotb_tools import config; from find_libpython import find_libpython
+print(config.libs_dir, config.share_dir, find_libpython(), config.pygpi_entry_point(), sep="\\n")"""
 
 
 def _top(name: str, parameters: Mapping[str, int]) -> list[str]:
@@ -51,8 +54,7 @@ class Simulator:
     @cached_property
     def _cocotb(self) -> tuple[Path, dict[str, str]]:
         """The program, and the variables that start Python inside it."""
-        ask = "for o in lib-dir share libpython pygpi-entry-point; do cocotb-config --$o; done"
-        libraries, share, python, entry = self.shop.run(["bash", "-ec", ask]).splitlines()
+        libraries, share, python, entry = self.shop.run(["python", "-c", COCOTB_PATHS]).splitlines()
         linking = f"-Wl,-rpath,{libraries} -L{libraries} -lcocotbvpi_verilator"
         arguments = ["--vpi", "--public-depth", str(self.variant.public_depth), "-LDFLAGS", linking]
         return self._build("cocotb_build", [*arguments, f"{share}/lib/verilator/verilator.cpp"]), {
