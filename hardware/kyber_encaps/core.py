@@ -93,7 +93,10 @@ class Encapsulation(Core):
                 sources=packages + modules,
                 parameters={"ROUND3": int(scheme == "kyber")},
                 synthesise={"xc7": "full"},
-                route="full",
+                route="full" if scheme == "kyber" else None,  # ml-kem has the same logic, and a shorter table
+                # Wide LUTs are several LUT4s on the same inputs. With them, Keccak is too dense for the router.
+                synthesis_options={"ecp5": ["-nowidelut"]},
+                route_options=["--router2-alt-weights"],
                 flatten=False,
             )
             for scheme in ("kyber", "ml-kem")
