@@ -14,7 +14,7 @@ from noisebench.fpga.jobs import check_digest, jobs_for
 from noisebench.fpga.simulate import Simulator
 from noisebench.fpga.synthesise import area_of
 from noisebench.fpga.workshop import ToolFailure, Workshop, workshop
-from noisebench.sandbox import Sandbox
+from noisebench.sandbox import Sandbox, why_no_engine
 
 
 @pytest.fixture
@@ -86,3 +86,13 @@ def test_lut_ram_counts_as_luts_and_an_unknown_cell_is_refused():
     assert (area.lut, area.ff, area.dsp, area.bram) == (12, 7, 0, 3)
     with pytest.raises(ToolFailure, match="LDCE"):
         area_of({"LDCE": 1})
+
+
+@pytest.mark.exhaustive
+def test_every_step_runs_in_docker(summer):
+    if obstacle := why_no_engine():
+        pytest.skip(obstacle)
+    done = noisebench("hardware", "summer", "--containers", "docker", "--effort", "full", "--json")
+    assert done.returncode == 0, done.stdout + done.stderr
+    mapped, routed = json.loads(done.stdout)
+    assert mapped["cycles"] == 5 * 13 and routed["mhz"] > 50

@@ -11,6 +11,7 @@ from noisebench.catalog import roots
 from noisebench.fpga.core import Mismatch, Variant
 from noisebench.fpga.workshop import Workshop
 
+# Verilator is started as verilator_bin: its wrapper script needs /usr/bin/env, which an image does not have.
 # Registers start with arbitrary values, so one that lacks its reset shows.
 RANDOM_START = ["+verilator+rand+reset+2", "+verilator+seed+1"]
 # What four calls of cocotb-config would print, at a second each.
@@ -24,7 +25,7 @@ def _top(name: str, parameters: Mapping[str, int]) -> list[str]:
 
 def lint(shop: Workshop, variant: Variant) -> None:
     shop.run(
-        ["verilator", "--lint-only", "-Wall", *_top(variant.top, variant.parameters), *shop.bring(variant.sources)]
+        ["verilator_bin", "--lint-only", "-Wall", *_top(variant.top, variant.parameters), *shop.bring(variant.sources)]
     )
 
 
@@ -42,7 +43,7 @@ class Simulator:
             else [*variant.verilator_options, *self.shop.bring(variant.sources)]
         )
         parameters = {} if self.netlist and not variant.harness_top else variant.parameters
-        command = ["verilator", "--cc", "--exe", "--prefix", "Vtop", "--Mdir", name, "--timescale", "1ns/1ns"]
+        command = ["verilator_bin", "--cc", "--exe", "--prefix", "Vtop", "--Mdir", name, "--timescale", "1ns/1ns"]
         command += ["--x-assign", "unique", "--x-initial", "unique", "--output-split", "0"]
         command += _top(variant.harness_top or variant.top, parameters)
         self.shop.run([*command, *design, *self.shop.bring(variant.harness_sources), *arguments])
