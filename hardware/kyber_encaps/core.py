@@ -96,7 +96,6 @@ class Encapsulation(Core):
                 route="full" if scheme == "kyber" else None,  # ml-kem has the same logic, and a shorter table
                 # Wide LUTs are several LUT4s on the same inputs. With them, Keccak is too dense for the router.
                 synthesis_options={"ecp5": ["-nowidelut"]},
-                route_options=["--router2-alt-weights"],
                 flatten=False,
             )
             for scheme in ("kyber", "ml-kem")

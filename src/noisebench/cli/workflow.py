@@ -67,7 +67,7 @@ def run_workflow(snakefile: Path, settings: BaseModel, out: Path, profile: Path,
     """Returns the number of jobs that ran. `settings` become Snakemake's `config`, and `lock` is from `exclusive`."""
     log_path = make_folder(out / "logs") / "snakemake.log"
     write_atomically(out / "settings.json", settings.model_dump_json(indent=1) + "\n")
-    command = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(snakefile), "--nocolor"]
+    command = [sys.executable, "-P", "-m", "noisebench.cli.unthrottled", "--snakefile", str(snakefile), "--nocolor"]
     # Snakemake's own lock outlives a killed run. Ours does not, and Snakemake inherits it.
     command += ["--profile", str(profile), "--configfile", "settings.json", "--nolock"]
     environment = os.environ | {"PYTHONPATH": str(PACKAGE.parent), "NOISEBENCH_PATH": catalog.search_path()}
