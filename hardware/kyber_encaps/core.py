@@ -94,8 +94,6 @@ class Encapsulation(Core):
                 parameters={"ROUND3": int(scheme == "kyber")},
                 synthesise={"xc7": "full"},
                 route="full" if scheme == "kyber" else None,  # ml-kem has the same logic, and a shorter table
-                # Wide LUTs are several LUT4s on the same inputs. With them, Keccak is too dense for the router.
-                synthesis_options={"ecp5": ["-nowidelut"]},
                 flatten=False,
             )
             for scheme in ("kyber", "ml-kem")

@@ -68,17 +68,22 @@ def test_a_time_out_and_a_missing_tool_are_named(command, status):
     assert raised.value.status == status
 
 
-def test_a_design_that_does_not_fit_is_named(summer, tmp_path):
-    class Overfull(Workshop):
+@pytest.mark.parametrize(
+    ("log", "ending", "status", "reason"),
+    [
+        ("DP16KD: 3/ 208 1%\n TRELLIS_COMB: 91000/  83640   108%", "failed", "does not fit", "91000 TRELLIS_COMB"),
+        ("Max frequency for clock 'clk_i': 69.11 MHz (FAIL at 100.00 MHz)", "timed out", "timed out", "not routed.*69"),
+    ],
+)
+def test_a_design_that_is_not_routed_says_why(summer, tmp_path, log, ending, status, reason):
+    class Stopped(Workshop):
         def run(self, *_):
-            (self.folder / "route.log").write_text(
-                "Info: \t DP16KD: 3/ 208 1%\nInfo: \t TRELLIS_COMB: 91000/  83640   108%"
-            )
-            raise ToolFailure("failed", "Unable to place cell")
+            (self.folder / "route.log").write_text(log)
+            raise ToolFailure(ending, "nextpnr stopped")
 
-    with pytest.raises(ToolFailure, match="needs 91000 TRELLIS_COMB") as raised:
-        route.route(Overfull(tools(), tmp_path), summer.variant("slow"))
-    assert raised.value.status == "does not fit"
+    with pytest.raises(ToolFailure, match=reason) as raised:
+        route.route(Stopped(tools(), tmp_path), summer.variant("slow"))
+    assert raised.value.status == status
 
 
 def test_lut_ram_counts_as_luts_and_an_unknown_cell_is_refused():

@@ -44,7 +44,6 @@ class Variant(BaseModel):
     netlist: dict[Family, Effort] = {}
     route: Effort | None = None  # on ECP5
     router: Literal["router1", "router2"] = "router2"
-    route_options: list[str] = []  # for nextpnr
     flatten: bool = True  # without it a large design takes far less time, and is not optimised across modules
     # "verilog" reads less of the language, but without `flatten` it maps a module once for all its instances.
     frontend: Literal["slang", "verilog"] = "slang"

@@ -89,7 +89,7 @@ class RouteJob(StepJob):
 def _design_digest(variant: Variant, *code: str) -> str:
     """Without paths, and without the efforts, which say only when a step runs."""
     unrelated = {"sources", "harness_sources", "synthesise", "netlist", "route"}
-    design = variant.model_dump_json(exclude=unrelated | (set() if "route.py" in code else {"router", "route_options"}))
+    design = variant.model_dump_json(exclude=unrelated | (set() if "route.py" in code else {"router"}))
     return sha256(design + digest_files([*variant.sources, *(HERE / name for name in ("workshop.py", *code))]))
 
 
