@@ -16,7 +16,7 @@ PANELS = {"byte": "For a byte of output", "op": "For an operation"}
 
 def _area(one: Overview) -> str:
     if not one.core:
-        return "no core in this run"
+        return "none in this run"
     core = one.core
     if "cycles" not in core:
         return f"{core['core']} {core['variant']}: {core['status']}"
@@ -64,7 +64,6 @@ def exhibits(chapters: Sequence[Chapter]) -> Iterator[Exhibit]:
             x_label="Security today (bits, modelled)",
             y_label="Time, in bytes of ChaCha20 (measured)",
             points=points,
-            log2_x=True,
             log_y=True,
             share_y=False,
         )

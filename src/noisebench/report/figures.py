@@ -114,8 +114,10 @@ def _panel(axes: Axes, figure: Figure, points: list[Point], series: list[str]) -
         axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 4, 5, 10]))
     if figure.log_y:
         axes.set_yscale("log")
-        narrow = max(point.y for point in figure.points) < 300 * min(point.y for point in figure.points)
-        axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if narrow else (1,)))
+        heights = [point.y for point in (figure.points if figure.share_y else points)]
+        least, most = min(heights), max(heights)
+        ticks = MaxNLocator(5) if most < 5 * least else LogLocator(subs=(1, 2, 5) if most < 300 * least else (1,))
+        axes.yaxis.set_major_locator(ticks)
         axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
         axes.yaxis.set_minor_formatter(NullFormatter())
 

@@ -21,7 +21,7 @@
 #let caption(item) = block(sticky: true, below: 6pt)[#strong(item.label + ".") #item.caption]
 
 #let exhibit(item) = if item.kind == "note" {
-  par[#strong(item.label + ".") #item.text]
+  par[#strong(item.label + if item.label.ends-with("?") { "" } else { "." }) #item.text]
 } else if item.kind == "figure" {
   block(breakable: false, above: 14pt, caption(item) + image(bytes(item.svg), format: "svg", width: 100%))
 } else {
