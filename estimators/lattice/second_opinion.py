@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 from noisebench.errors import Failure
@@ -97,6 +98,7 @@ def _cost(ours: Cost, answer: dict[str, Any], instance: Instance, model: CostMod
     return cost
 
 
+@cache  # it takes up to minutes, and sets that differ in other ways may share an instance
 def second_opinion(instance: Instance, model: CostModel, backend: LatticeEstimator) -> list[Cost]:
     ours = [cost for cost in all_costs(instance, model) if cost.name in LATTICE_ATTACKS]
     if instance.is_exact and instance.m < instance.n:
