@@ -62,16 +62,20 @@ class SubsetProduct(Problem):
         ]
 
     def _bias(self) -> Cost:
+        """The bias is the same under every key, so a short input is no defence."""
         if self.variant == "bch":
-            samples, per_block = 2 * BCH_DISTANCE * math.log2(Q), 0.0
-            how = f"A sum of output bits has a bias of at most 257^-{BCH_DISTANCE}, by the code's distance."
-        elif (symbols := symbols_to_distinguish(self.p, self.rounding)) < math.inf:
-            samples, per_block = math.log2(symbols), math.log2(N)
-            how = f"The symbols of the {self.rounding} rounding are not uniform: Wald's test, with an error of 2^-20."
-        else:
+            how = (
+                "Time over advantage, on one block: the sum of output bits that a lightest codeword selects is "
+                f"257^-{BCH_DISTANCE}/2 from uniform. A constant advantage takes 257^{2 * BCH_DISTANCE} blocks."
+            )
+            return _cost("output_bias", f"{PAPER}, 1.1", how, log2_time=BCH_DISTANCE * math.log2(Q) + 1, log2_samples=0)
+        if (symbols := symbols_to_distinguish(self.p, self.rounding)) == math.inf:
             return _cost("output_bias", f"{PAPER}, 2.1", "The symbols are exactly uniform.", status="inapplicable")
-        needs = "more output than one key gives" if samples - per_block > self.k else ""
-        return _cost("output_bias", f"{PAPER}, 1.1", how, log2_time=samples, log2_samples=samples, conditional=needs)
+        how = (
+            f"The symbols of the {self.rounding} rounding are not uniform: Wald's test, with an error of 2^-20, on the "
+            "output of one key or of several."
+        )
+        return _cost("output_bias", f"{PAPER}, 1.1", how, log2_time=math.log2(symbols), log2_samples=math.log2(symbols))
 
     def _correlation(self) -> Cost:
         """Appendix A, at the best kappa. Where the input is too short for 2^(kappa/2) rows, the advantage falls."""

@@ -43,6 +43,8 @@ def test_sage_finds_the_same_degree_of_regularity():
     [
         ("spring-rs", {"set": "generator"}, "key_search", 128),
         ("spring-rs", {"set": "printed"}, "output_bias", math.log2(20 * math.log(2) * 2**12)),
+        ("spring-rs", {"set": "printed", "k": 4}, "output_bias", math.log2(20 * math.log(2) * 2**12)),
+        ("spring-bch", {}, "output_bias", 177.12),  # the paper's Section 1.1 has this attack as the best, at 2^-177
         ("spring-rs", {}, "state_collision", 63 + 1024 - 62 * math.log2(3) + 1),
         ("spring-crt", {}, "correlation", 40 + 32 * math.log2(7)),
     ],
