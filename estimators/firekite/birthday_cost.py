@@ -5,6 +5,7 @@ from bisect import bisect_left
 from dataclasses import dataclass
 from statistics import NormalDist
 
+from noisebench.estimators.logarithms import entropy
 from noisebench.impls.firekite.parameters import FirekiteParameters
 
 from .levieil_fouque import noise_rate
@@ -12,10 +13,6 @@ from .levieil_fouque import noise_rate
 LIST = 3  # a list has LIST 2^c entries, and so LIST^2/2 2^c pairs that agree on c bits
 WORD_BITS = 256
 WIDER = 64  # values of c to try, beyond the least that would do if every light sum could be told from a random one
-
-
-def _entropy(x: float) -> float:
-    return -x * math.log2(x) - (1 - x) * math.log2(1 - x) if x else 0
 
 
 def _odd_noise(p: FirekiteParameters, blocks: int) -> float:
@@ -54,7 +51,7 @@ class Tree:
     def heaviest(self) -> int:
         """The greatest weight that counts as light, by the entropy bound on a binomial tail; -1 if there is none."""
         r, needed = self.tested_bits, self.log2_sums + self.margin
-        return bisect_left(range(r // 2), True, key=lambda weight: r * (1 - _entropy(weight / r)) < needed) - 1
+        return bisect_left(range(r // 2), True, key=lambda weight: r * (1 - entropy(weight / r)) < needed) - 1
 
     @property
     def log2_light(self) -> float:

@@ -4,6 +4,8 @@ import math
 from functools import cache
 from statistics import NormalDist
 
+from noisebench.estimators.logarithms import log2_sum
+
 MAX_BLOCKS = 6
 FLOAT_BITS = 1000  # 2^-width is still a float
 
@@ -34,8 +36,7 @@ def attack_cost(m: int, n: int, k: int, blocks: int) -> float:
     the level of its FPGA set.
     """
     width, log_queries = m // blocks, log2_queries(m, n, k, blocks)
-    small, large = sorted([width + math.log2(log_queries / 2), log_queries])
-    return math.log2(width) + large + math.log2(1 + 2 ** (small - large))
+    return math.log2(width) + log2_sum(width + math.log2(log_queries / 2), log_queries)
 
 
 def security(m: int, n: int, k: int) -> tuple[float, int]:

@@ -4,15 +4,12 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from noisebench.estimators.logarithms import log2_factorial, log2_sum
 from noisebench.impls.firekite.parameters import FirekiteParameters
 
 MARGIN = 20  # equations beyond the unknowns, so that fewer than one random trial in 2^MARGIN passes
 DECODED_BLOCKS = 64  # whose v key completion finds from one window
 COMPLETION_BLOCKS = 256  # about as many as key completion decodes in full
-
-
-def log2_sum(a: float, b: float) -> float:
-    return max(a, b) + math.log2(1 + 2 ** -abs(a - b))
 
 
 def log2_clean(p: FirekiteParameters, bits: int) -> float:
@@ -47,7 +44,7 @@ class MultiBlock:
     def log2_data(self) -> float:
         """Blocks among which there are as many sets of L, at all the offsets, as trials are needed."""
         log2_sets = self.log2_trials - math.log2(len(self.offsets))
-        return max(math.log2(self.blocks), (log2_sets + math.lgamma(self.blocks + 1) / math.log(2)) / self.blocks)
+        return max(math.log2(self.blocks), (log2_sets + log2_factorial(self.blocks)) / self.blocks)
 
     @property
     def log2_search(self) -> float:
@@ -59,7 +56,7 @@ class MultiBlock:
         """With completion: an elimination for each information set, and a product for each block that it decodes."""
         m, n = self.p.m, self.p.n
         decoding = math.log2(m * m * self.window) - log2_clean(self.p, m)
-        return log2_sum(self.log2_search, log2_sum(decoding, math.log2(COMPLETION_BLOCKS * m * n)))
+        return log2_sum(self.log2_search, decoding, math.log2(COMPLETION_BLOCKS * m * n))
 
 
 def cheapest_multi_block(p: FirekiteParameters, counts: Iterable[int]) -> MultiBlock | None:

@@ -19,9 +19,8 @@
 #define MAX_STRETCH_BYTES ((size_t)1 << 15)
 #define MAX_WINDOW (MAX_TERMS - 8)
 #define AT_ONCE ((size_t)8) /* terms that `filter` keeps in registers */
-#define IMBALANCE                                                                                                      \
-  ((size_t)8) /* an anchor is passed over if a recurrence exceeds half the window by more: 1 in 2^16                   \
-               */
+/* An anchor is passed over if a recurrence exceeds half the window by more than this: 1 in 2^16. */
+#define IMBALANCE ((size_t)8)
 
 struct group {
   size_t count;

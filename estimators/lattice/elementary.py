@@ -2,14 +2,11 @@
 
 import math
 
+from noisebench.estimators.logarithms import log2_choose, log2_sum
+
 from .instance import Inapplicable, Instance, Plan
-from .reduction import log2_sum
 
 MAX_DEGREE = 64  # of the equations that are linearised
-
-
-def _log2_binomial(n: int, k: int) -> float:
-    return (math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)) / math.log(2)
 
 
 def _log2_matrix(instance: Instance, log2_side: float) -> float:
@@ -38,7 +35,7 @@ def guessing(instance: Instance) -> Plan:
     checks = _samples_to_check(instance, guesses)
     # A wrong guess fails after 1/information samples on average, each a product of length n.
     each = math.log2(instance.n * max(1, 1 / instance.information))
-    time = float(log2_sum(guesses + each, _log2_preparation(instance, errors)))
+    time = log2_sum(guesses + each, _log2_preparation(instance, errors))
     samples = min(instance.m, errors + checks)
     return Plan(time, math.log2(samples * instance.n * instance.log2_q), samples, {"log2_guesses": round(guesses, 1)})
 
@@ -55,7 +52,7 @@ def meet_in_the_middle(instance: Instance) -> Plan:
     matched = min(spare, math.ceil(half))
     repeats = -matched * math.log2(1 - 2 ** (widest + 1 - instance.log2_q))
     search = repeats + max(half + 1, guesses - matched) + math.log2(instance.n)
-    time = float(log2_sum(search, _log2_preparation(instance, errors)))
+    time = log2_sum(search, _log2_preparation(instance, errors))
     samples = min(instance.m, errors + max(matched, _samples_to_check(instance, guesses)))
     memory = half + math.log2(instance.n * instance.log2_q)
     return Plan(time, memory, samples, {"log2_list": round(half, 1)})
@@ -68,7 +65,7 @@ def linear_algebra(instance: Instance) -> Plan:
     noisy = 0 if instance.is_exact else round(m * (1 - 2**instance.error.log2_peak))
     if m - noisy < n:
         raise Inapplicable(f"It needs {n} samples with the same error, and about {m - noisy} exist.")
-    tries = _log2_binomial(m, n) - _log2_binomial(m - noisy, n)
+    tries = log2_choose(m, n) - log2_choose(m - noisy, n)
     samples = min(m, math.ceil(n * 2 ** min(tries, 32)))
     return Plan(
         tries + 3 * math.log2(n), _log2_matrix(instance, math.log2(n)), samples, {"log2_tries": round(tries, 1)}

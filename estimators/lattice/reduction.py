@@ -91,6 +91,7 @@ REDUCTIONS: dict[CostModel, Reduction] = {
 
 
 def log2_sum(a: Reals, b: Reals) -> Reals:
+    """np.logaddexp2, from steps that NumPy vectorises: that function is slower on the hybrid attack's arrays."""
     total: Reals = np.maximum(a, b) + np.log2(1 + np.exp2(-np.minimum(np.abs(a - b), 64)))
     return total
 

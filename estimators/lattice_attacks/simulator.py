@@ -10,6 +10,8 @@ import math
 
 import numpy as np
 
+from noisebench.estimators.lattice.reduction import log2_delta
+
 # Root Hermite factors that BKZ reaches at small block sizes, where the asymptotic formula fails. They were measured
 # by the authors of lattice-estimator (estimator/reduction.py), on other lattices than ours.
 MEASURED = {2: 1.0219, 5: 1.01862, 10: 1.01616, 15: 1.01485, 20: 1.0142, 25: 1.01342, 28: 1.01331, 40: 1.01295}
@@ -20,13 +22,7 @@ NEGLIGIBLE = 1e-3
 def root_hermite(size: int) -> float:
     if size <= max(MEASURED):
         return float(np.interp(size, list(MEASURED), list(MEASURED.values())))
-    return math.pow(size / (2 * math.pi * math.e) * (math.pi * size) ** (1 / size), 1 / (2 * size - 2))
-
-
-def _chi_squared_below(x: float, freedom: int) -> float:
-    """By Wilson and Hilferty's cube root."""
-    variance = 2 / (9 * freedom)
-    return math.erfc((1 - variance - math.cbrt(x / freedom)) / math.sqrt(2 * variance)) / 2
+    return math.exp2(log2_delta(size))
 
 
 def profile(log_diagonal: list[float], size: int) -> list[float]:
@@ -42,10 +38,12 @@ def profile(log_diagonal: list[float], size: int) -> list[float]:
 
 def block_size_chances(log_diagonal: list[float], tours: int) -> dict[int, float]:
     """For each block size, the chance that it is the first to succeed. Empty if success is out of reach."""
+    from scipy.special import chdtr
+
     chances, left, dimension = {}, 1.0, len(log_diagonal)
     for size in range(2, min(MAX_BLOCK_SIZE, dimension) + 1):
         lengths, blocks = profile(log_diagonal, size), range(size, dimension + 1, size - 1)
-        once = math.prod(_chi_squared_below(math.exp(2 * lengths[-last]), last) for last in blocks)
+        once = math.prod(float(chdtr(last, math.exp(2 * lengths[-last]))) for last in blocks)
         chances[size] = left * (1 - (1 - once) ** tours)
         left -= chances[size]
         if left < NEGLIGIBLE:

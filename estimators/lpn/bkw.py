@@ -10,9 +10,10 @@ from functools import lru_cache, partial
 from itertools import accumulate
 
 from noisebench.estimators.cost import Cost
+from noisebench.estimators.logarithms import log2_choose, log2_sum
 from noisebench.parameters import Value
 
-from .plans import Limits, Method, Plan, descend, log2_choose, log2_sum
+from .plans import Limits, Method, Plan, descend
 
 MAX_STEPS = 32
 MAX_EXPANSION = 6  # of a covering code. At lower rates, codes that decode quickly are far from perfect.

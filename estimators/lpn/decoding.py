@@ -12,8 +12,9 @@ from importlib.metadata import version
 from typing import Any
 
 from noisebench.estimators.cost import Cost
+from noisebench.estimators.logarithms import entropy, log2_choose, log2_sum
 
-from .plans import Limits, Method, Plan, descend, entropy, log2_choose, log2_sum
+from .plans import Limits, Method, Plan, descend
 
 # The library works with C(n, w) as an integer at every point. These are bounds on its length in bits.
 QUICK_BINOMIAL = 2**15

@@ -18,21 +18,6 @@ SEARCH_SECONDS = 10  # of CPU time, for one descent
 ROUNDING = 1e-9
 
 
-def log2_sum(*terms: float) -> float:
-    top, total = max(terms), 0.0
-    for term in terms:
-        total += math.exp2(term - top)
-    return top + math.log2(total)
-
-
-def log2_choose(n: int, k: int) -> float:
-    return (math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)) / math.log(2)
-
-
-def entropy(p: float) -> float:
-    return -(p * math.log(p) + (1 - p) * math.log1p(-p)) / math.log(2) if p else 0.0
-
-
 @dataclass
 class Plan:
     """Every figure is a log2. Time is in bit operations with free access to memory, and memory is in bits."""

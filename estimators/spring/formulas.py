@@ -1,8 +1,10 @@
 """The SPRING-RS paper's attack formulas (its Section 3 and Appendix A). Every logarithm is to base 2."""
 
 import math
+from functools import cache
 from itertools import count
 
+from noisebench.estimators.logarithms import log2_factorial
 from noisebench.impls.spring.parameters import N, Q
 
 
@@ -20,10 +22,11 @@ def lattice_false_positives(sigma: float, k: int, scale: int) -> float:
     products, secrets, variance = N * math.comb(k, 2), N * k, sigma**2 / 12
     dimension = products + secrets
     squared_radius = products * N * variance**2 + secrets * scale**2 * variance
-    volume = dimension / 2 * math.log2(math.pi * squared_radius) - math.lgamma(dimension / 2 + 1) / math.log(2)
+    volume = dimension / 2 * math.log2(math.pi * squared_radius) - log2_factorial(dimension / 2)
     return volume - products * math.log2(Q) - secrets * math.log2(scale)
 
 
+@cache
 def best_lattice_attack(sigma: float) -> tuple[float, int, int]:
     """The fewest false positives, with their k and K."""
     return min((lattice_false_positives(sigma, k, scale), k, scale) for k in range(2, 65) for scale in range(1, Q))

@@ -1,10 +1,10 @@
 """The problems that the SPRING variants rest on. docs/spring-attacks.md derives each cost."""
 
 import math
-from functools import cache
 from typing import Literal
 
 from noisebench.estimators.cost import Cost, Problem
+from noisebench.estimators.logarithms import log2_sum
 from noisebench.impls.spring.parameters import N, Q, Rounding
 from noisebench.options import CostModel
 
@@ -21,11 +21,6 @@ LEAST_LEAKING_BITS = 12  # Section 3.4
 def _cost(name: str, source: str, assumptions: str, **figures: object) -> Cost:
     fields = {"name": name, "source": source, "unit": OPERATIONS, "cost_model": "operation count"}
     return Cost.model_validate(fields | {"assumptions": f"{assumptions} {UNCONVERTED}"} | figures)
-
-
-@cache
-def _best_lattice_attack(p: int) -> tuple[float, int, int]:
-    return formulas.best_lattice_attack(Q / p)
 
 
 class SubsetProduct(Problem):
@@ -97,7 +92,7 @@ class SubsetProduct(Problem):
 
     def _with_help(self) -> list[Cost]:
         how = "The lattice points that must be enumerated, by the Gaussian heuristic."
-        points = _best_lattice_attack(self.p)[0]
+        points = formulas.best_lattice_attack(Q / self.p)[0]
         costs = [_cost("sparse_input_lattice", f"{PAPER}, 3.2", how, log2_time=points, conditional="a, the first unit")]
         if self.k >= LEAST_LEAKING_BITS:
             unknowns = formulas.unknowns(LEAST_LEAKING_BITS)
@@ -133,8 +128,8 @@ class RoundedBkw(Problem):
                 samples = math.log2(8 * last * math.log(Q)) - 2 ** (steps + 1) * log_bias
                 tables = math.log2(steps / 2) + block * math.log2(Q)
                 transform = last * math.log2(Q) + math.log2(last * math.log2(Q))
-                reduction = math.log2(steps * N / 2) + _sum(samples, tables)
-                options.append((_sum(reduction, transform), _sum(samples, tables), steps, block))
+                reduction = math.log2(steps * N / 2) + log2_sum(samples, tables)
+                options.append((log2_sum(reduction, transform), log2_sum(samples, tables), steps, block))
         time, samples, steps, block = min(options)
         return Cost(
             name="bkw",
@@ -151,7 +146,3 @@ class RoundedBkw(Problem):
 
     def costs(self, model: CostModel) -> list[Cost]:
         return [self.cost()]
-
-
-def _sum(log_a: float, log_b: float) -> float:
-    return max(log_a, log_b) + math.log2(1 + 2 ** -abs(log_a - log_b))
