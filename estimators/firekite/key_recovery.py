@@ -155,7 +155,7 @@ class TwoBlock(KeyRecovery[TwoBlockInstance]):
     trial = "pairs of windows"
     explanation = (
         "Two windows of T = 3m + 20 bits are both free of noise with probability (1 - T/n)^(2k), and the prediction is "
-        "its inverse. Pairs share their blocks, so hits come in clusters, and the first comes up to half a bit later."
+        "its inverse. Pairs share their blocks, so hits come in clusters, which should delay the first a little."
     )
 
     def sweep(self, effort: Effort) -> Iterable[tuple[TwoBlockInstance, int]]:

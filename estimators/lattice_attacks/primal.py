@@ -26,8 +26,8 @@ EXPLANATION = (
     "Progressive BKZ makes two tours at each block size, and stops when the secret appears. The figure restates that "
     "block size in the core-SVP model, so one bit is 3.4 block sizes; it is not a count of what fpylll did. The "
     "prediction simulates the chance of success at each block size, from root Hermite factors measured on other "
-    "lattices. It is a few block sizes too cautious, as it treats nested projections as independent. Block sizes also "
-    "scatter by about 4 between instances, so a mean over a few seeds can be a bit or two off."
+    "lattices. It should be a little high, as it treats nested projections as independent. Block sizes scatter "
+    "between instances, so a mean over a few seeds is rough."
 )
 
 

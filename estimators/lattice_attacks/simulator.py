@@ -2,8 +2,8 @@
 
 After each block size b, the logarithms of the Gram-Schmidt lengths are taken to lie on a line. The vector is found if
 its projection on the last b of them, whose squared length is chi-squared, is shorter than the first of those. It must
-then be lifted in the same way through each earlier block, which matters at the block sizes of a toy. Each
-tour counts as an independent chance.
+then be lifted in the same way through each earlier block, which matters at the block sizes of a toy. Each tour
+counts as an independent chance.
 """
 
 import math

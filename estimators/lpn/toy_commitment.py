@@ -170,8 +170,8 @@ class DoubleOpening(Attack[OpeningParameters]):
     control = f"The cap D' is lowered until the union bound gives 2^-{CONTROL_SECURITY}."
     explanation = (
         "The cap D' is set too high on purpose, and every (m, r) of each random key is listed. The prediction is "
-        "1/(1 - exp(-u)) keys, where u is the union bound. It takes more, since light words come in clusters: X times "
-        "a light word is often light too. So the bound errs on the safe side."
+        "1/(1 - exp(-u)) keys, where u is the union bound. It should take more, since light words come in "
+        "clusters: X times a light word is often light too."
     )
 
     def mount(self, p: OpeningParameters, setting: Setting) -> Attempt:

@@ -93,8 +93,8 @@ class Lf1(Attack[Lf1Parameters]):
     control = "Samples whose answers are uniform."
     explanation = (
         "The samples grow by 19% at a time until LF1 gives the whole secret. The prediction is the estimator's own "
-        "formula. It is a little high: it takes the best wrong candidate at its asymptotic score, and each try is a "
-        "new chance."
+        "formula. It should be a little high: it takes the best wrong candidate at its asymptotic score, and each try "
+        "is a new chance."
     )
 
     def mount(self, p: Lf1Parameters, setting: Setting) -> Attempt:
