@@ -1,21 +1,45 @@
-"""The paper's Tables 1 to 3 and Figures 2 to 5, from our results."""
+"""The paper's Tables 1 to 3 and Figures 1 to 5, from our results."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import product
 
+from noisebench import catalog
 from noisebench.cases import Case
 from noisebench.estimators.firekite import levieil_fouque
 from noisebench.evidence import Evidence, Missing
-from noisebench.exhibits import Exhibit, Figure, Note, Point, Table, number, with_interval
-from noisebench.verdicts import Verdict
+from noisebench.exhibits import Exhibit, Figure, Note, Point, Table, with_interval
+from noisebench.impls.firekite.parameters import FirekiteParameters
+from noisebench.paper.exhibiting import Gaps, Row, Verdicts, throughput_beside_chacha20
 
 from . import formulas, fpga
 from .experiments import LENGTHS, LEVELS, RECOMMENDED, SWEPT, TABLE_LEVELS, THREADS, aes, swept, tabled
-from .measured_rules import at_paper_clock
+from .measured_rules import PAPER_MEGAHERTZ, at_paper_clock
 
-Verdicts = Mapping[str, Verdict]
-Row = list[str | int | float]
 OUR_SETS = "Measured, with 95% intervals. The paper omits its parameter sets, so these are ours (see below)."
+
+
+def _split_of_a_round() -> Figure:
+    points = []
+    for level in TABLE_LEVELS:
+        named = catalog.manifest("firekite").named_sets
+        sets = [FirekiteParameters.read(values) for name, values in named.items() if name.startswith(f"{level}-")]
+        for p in sorted(sets, key=lambda p: p.n):
+            parts = {"output g": p.output_bits, "next v": p.m, "next noise indices": p.k * p.log_n}
+            points += [
+                Point(x=str(p.n), y=100 * bits / p.n, series=part, panel=f"{level}-bit sets")
+                for part, bits in parts.items()
+            ]
+    return Figure(
+        kind="bars",
+        name="figure1",
+        label="Figure 1",
+        caption="The paper has a diagram of how M^T v + e splits in three. In its place: the size of each part, "
+        "computed for the sets of Tables 1 and 2.",
+        x_label="Vector length n (bits)",
+        y_label="Share of the n bits (%)",
+        points=points,
+    )
 
 
 def _parameter_table(verdicts: Verdicts, table: int, level: int) -> Table:
@@ -32,20 +56,19 @@ def _parameter_table(verdicts: Verdicts, table: int, level: int) -> Table:
         label=f"Table {table}",
         caption=f"Parameters for {level}-bit security, recomputed to one more digit than the paper prints. A published "
         "value is shown only where it disagrees.",
-        columns=["m", "n", "k", "Key size b", "alpha", "r", "Security level (fitted formula)"],
+        columns=["m", "n", "k", "Key size b (bits)", "alpha", "Rounds r", "Security (bits, fitted formula)"],
         rows=rows,
     )
 
 
 def _throughput_table(evidence: Evidence, verdicts: Verdicts) -> Table:
+    gaps = Gaps()
+
     def row(label: str, one: Case, claim_id: str) -> Row:
         verdict = verdicts.get(f"firekite.t3.{claim_id}")
         published, judged = (verdict.claim.value, verdict.verdict) if verdict else ("", "")
-        try:
-            timing = evidence.timing("table3", one)
-        except Missing as missing:
-            return [label, published, str(missing), "", "skipped"]
-        return [label, published, with_interval(timing.megabytes_per_second), at_paper_clock(timing), judged]
+        measured = gaps.cell(lambda: with_interval(evidence.timing("table3", one).megabytes_per_second))
+        return [label, published, measured, gaps.cell(lambda: at_paper_clock(evidence.timing("table3", one))), judged]
 
     rows = [
         row(f"AES-128-{mode}, {'with' if aesni else 'no'} AES-NI", aes(mode, aesni), f"aes_{mode.lower()}_{suffix}")
@@ -58,59 +81,61 @@ def _throughput_table(evidence: Evidence, verdicts: Verdicts) -> Table:
         name="table3",
         label="Table 3",
         caption="Throughput in MB/s, on the 128-bit sets of Table 2. The paper's CPU was a Core i5-4570; the scaled "
-        "column spends our cycles a byte at its 3.2 GHz.",
+        f"column spends our cycles a byte at its {PAPER_MEGAHERTZ / 1000} GHz.{gaps}",
         columns=["Algorithm", "Published", "Measured here [95%]", "Scaled", "Verdict"],
         rows=rows,
     )
 
 
-def _points(evidence: Evidence, experiment: str, cases: list[tuple[Case, int | str, str, str]]) -> list[Point]:
-    found = [(evidence.find(experiment, one), x, series, panel) for one, x, series, panel in cases]
-    return [Point.of(x, timing.megabytes_per_second, series, panel) for timing, x, series, panel in found if timing]
+def _points(
+    evidence: Evidence, experiment: str, cases: Iterable[tuple[Case, int | str, str, str]]
+) -> tuple[list[Point], Gaps]:
+    points, gaps = [], Gaps()
+    for one, x, series, panel in cases:
+        with gaps.allowed():
+            points.append(Point.of(x, evidence.timing(experiment, one).megabytes_per_second, series, panel))
+    return points, gaps
 
 
 def _figures(evidence: Evidence) -> Iterator[Figure]:
     by_level = product(SWEPT, RECOMMENDED, LEVELS)
+    points, gaps = _points(evidence, "figure2", ((swept(n, s, impl), s, f"n = {n}", impl) for impl, n, s in by_level))
     yield Figure(
         kind="lines",
         name="figure2",
         label="Figure 2",
-        caption=f"Throughput against the paper's security level, for each implementation. {OUR_SETS}",
+        caption=f"Throughput against the paper's security level, for each implementation. {OUR_SETS}{gaps}",
         x_label="Security level (bits)",
         y_label="Throughput (MB/s)",
-        points=_points(evidence, "figure2", [(swept(n, s, impl), s, f"n = {n}", impl) for impl, n, s in by_level]),
+        points=points,
         share_y=False,
     )
     by_length = product(SWEPT, TABLE_LEVELS, LENGTHS)
+    points, gaps = _points(evidence, "figure3", ((swept(n, s, impl), n, f"{s} bits", impl) for impl, s, n in by_length))
     yield Figure(
         kind="lines",
         name="figure3",
         label="Figure 3",
-        caption=f"Throughput against the vector length, for each implementation. {OUR_SETS}",
+        caption=f"Throughput against the vector length, for each implementation. {OUR_SETS}{gaps}",
         x_label="Vector length n (bits)",
         y_label="Throughput (MB/s)",
-        points=_points(evidence, "figure3", [(swept(n, s, impl), n, f"{s} bits", impl) for impl, s, n in by_length]),
+        points=points,
         log2_x=True,
         share_y=False,
     )
-    by_threads: list[tuple[Case, int | str, str, str]] = [
+    by_threads = (
         (swept(n, level, threads=threads), f"n = {n}, {level} bits", f"{threads}T", "")
         for threads, n, level in product(THREADS, RECOMMENDED, TABLE_LEVELS)
-    ]
-    skipped = {}
-    for one, _, series, _ in by_threads:
-        try:
-            evidence.timing("figure4", one)
-        except Missing as missing:
-            skipped[series] = f" {series} is skipped: {missing}."
+    )
+    points, gaps = _points(evidence, "figure4", by_threads)
     yield Figure(
         kind="bars",
         name="figure4",
         label="Figure 4",
-        caption=f"Throughput of the paper's method on 1, 2 and 4 threads. {OUR_SETS}{''.join(skipped.values())}",
+        caption=f"Throughput of the paper's method on 1, 2 and 4 threads. {OUR_SETS}{gaps}",
         x_label="",
         y_label="Throughput (MB/s)",
-        points=_points(evidence, "figure4", by_threads),
+        points=points,
     )
 
 
@@ -129,23 +154,20 @@ def _our_sets() -> Table:
     )
 
 
-def _speed_note(evidence: Evidence) -> Iterator[Note]:
-    timings = [evidence.find("table3", tabled(4096, impl=impl)) for impl in SWEPT]
-    speeds = [
-        f"{number(timing.megabytes_per_second.median)} MB/s ({timing.record.vs_chacha20.median:.2f})"
-        for timing in timings
-        if timing and timing.record.vs_chacha20
-    ]
-    if len(speeds) == len(SWEPT):
-        text = (
-            f"At the recommended 128-bit set, one core gives {speeds[0]} by the paper's method, {speeds[1]} by "
-            f"carry-less multiplication, and {speeds[2]} in constant time. In brackets: the time over ChaCha20's."
-        )
-        yield Note(label="speed", text=text, headline=True)
+def _speed_note(evidence: Evidence) -> Note:
+    paper, variable, constant = (
+        throughput_beside_chacha20(evidence, "table3", tabled(4096, impl=impl)) for impl in SWEPT
+    )
+    text = (
+        f"At the recommended 128-bit set, one core gives {paper} by the paper's method, {variable} by carry-less "
+        f"multiplication, and {constant} in constant time. In brackets: the time over ChaCha20's."
+    )
+    return Note(label="speed", text=text, headline=True)
 
 
 def exhibits(evidence: Evidence, verdicts: Verdicts) -> Iterator[Exhibit]:
-    yield from _speed_note(evidence)
+    with suppress(Missing):  # Table 3 gives the reason
+        yield _speed_note(evidence)
     yield Note(
         label="security",
         text="The paper prints no formula for its security levels, so ours was fitted to its tables. It costs the one "
@@ -153,6 +175,7 @@ def exhibits(evidence: Evidence, verdicts: Verdicts) -> Iterator[Exhibit]:
         "ePrint 2022/148), and the rotated key allows a cheaper one still: see the chapter on security today.",
         headline=True,
     )
+    yield _split_of_a_round()
     yield from (_parameter_table(verdicts, table, level) for table, level in enumerate(TABLE_LEVELS, 1))
     yield _throughput_table(evidence, verdicts)
     yield from _figures(evidence)

@@ -5,10 +5,11 @@ from itertools import product
 
 from noisebench.claims import Question
 from noisebench.evidence import Evidence, Missing
-from noisebench.exhibits import Exhibit, Figure, Note, Point, Table
+from noisebench.exhibits import Exhibit, Figure, Point, Table
 from noisebench.fpga.results import figures
 from noisebench.hardware.dma.core import BUSES, CIPHERS, MEMORIES, PAYLOAD, System
 from noisebench.outcomes import Context, Measured, Outcome, Trend, Underspecified
+from noisebench.paper.exhibiting import Row, or_skipped
 from noisebench.study import Rules
 
 LEVEL = 0.02  # throughputs this close differ by a DMA's hand-over cycles, and neither cipher is ahead
@@ -70,7 +71,7 @@ def ratio_to_aes(claim: Question, evidence: Evidence) -> Outcome:
     )
     reason = "The paper does not say which of its two AES designs the ratio is to, so ours are given for both."
     if memory == "sp":
-        reason += " It cannot be the faster at every width, since the paper also has AES ahead at 128 bits."
+        reason += " Firekite is not ahead at 128 bits, so the range is to the slower one or leaves that width out."
     return Underspecified(f"{reason} {READING}", f"{cbc:.2f} (CBC), {ctr:.2f} (CTR)")
 
 
@@ -133,7 +134,7 @@ def _figure5(evidence: Evidence) -> Iterator[Exhibit]:
 
 
 def _resources(evidence: Evidence) -> Table:
-    def cells(core: str, variant: str) -> list[str | int | float]:
+    def cells(core: str, variant: str) -> Row:
         try:
             area = figures(evidence, core, variant).area("cyclonev")
         except Missing as missing:
@@ -151,8 +152,5 @@ def _resources(evidence: Evidence) -> Table:
 
 
 def exhibits(evidence: Evidence) -> Iterator[Exhibit]:
-    try:
-        yield from _figure5(evidence)
-    except Missing as missing:
-        yield Note(label="Figure 5", text=f"Skipped: {missing}.")
+    yield from or_skipped("Figure 5", _figure5(evidence))
     yield _resources(evidence)

@@ -1,29 +1,27 @@
 """The paper's profile and its Amdahl bound from our results, and what it leaves out: speeds and failure rates."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 
-from noisebench.evidence import Evidence, Missing
+from noisebench.evidence import Evidence
 from noisebench.exhibits import Exhibit, Figure, Note, Point, Table, with_interval
-from noisebench.verdicts import Verdict
+from noisebench.paper.exhibiting import Gaps, Row, Verdicts, or_skipped
 
 from .experiments import KINDS, OPERATIONS, OURS, SETS, TRANSFORMS, standard
 from .fpga_exhibits import fpga_exhibits
 from .shares import PAPER_PARTS, PERMUTATION, SAMPLING_AND_HASHING, Profile, amdahl_gain
 
-Row = list[str | int | float]
 Profiles = Mapping[str, Profile]
 
 
-def _profiles(evidence: Evidence) -> Profiles:
-    profiles = {}
+def _profiles(evidence: Evidence) -> tuple[Profiles, Gaps]:
+    profiles, gaps = {}, Gaps()
     for impl in OURS:
-        with suppress(Missing):
+        with gaps.allowed():
             profiles[impl] = Profile.of(evidence, impl)
-    return profiles
+    return profiles, gaps
 
 
-def _paper_profile(evidence: Evidence, profiles: Profiles) -> Figure:
+def _paper_profile(evidence: Evidence, profiles: Profiles, gaps: Gaps) -> Figure:
     points = []
     for label, part in [
         ("Sampling and hashing", None),
@@ -44,19 +42,20 @@ def _paper_profile(evidence: Evidence, profiles: Profiles) -> Figure:
         label="The software profile",
         caption="Kyber-768, over one keygen, encaps and decaps, measured by sampling call stacks (95% intervals). A "
         "share includes what it calls, so the transforms' reductions count twice. In fast, sampling and hashing share "
-        "each permutation and cannot be told apart, and the reduction is inlined, so its share is rough.",
+        f"each permutation and cannot be told apart, and the reduction is inlined, so its share is rough.{gaps}",
         x_label="",
         y_label="Share of run time (%)",
         points=points,
     )
 
 
-def _stages(profiles: Profiles) -> Figure:
+def _stages(profiles: Profiles, gaps: Gaps) -> Figure:
     return Figure(
         kind="bars",
         name="figure2",
         label="Figure 2",
-        caption="The same samples by stage, in place of the paper's flame graph. Each implementation adds up to 100%.",
+        caption="The same samples by stage, with 95% intervals, in place of the paper's flame graph. Each "
+        f"implementation adds up to 100%.{gaps}",
         x_label="",
         y_label="Share of run time (%)",
         points=[Point.of(name, share, impl) for impl, one in profiles.items() for name, share in one.stages().items()],
@@ -73,16 +72,19 @@ def _amdahl_table(evidence: Evidence, profiles: Profiles) -> Table:
     return Table(
         name="amdahl",
         label="Amdahl's bound",
-        caption="The most that a transform of no cost could gain. The paper's own times imply a larger share than its "
-        f"profile gives. By those times, its NTT kernel gained {100 * (software / offloaded - 1):.1f}%.",
+        caption="The most that a transform of no cost could gain. The paper does not say where its profile was taken, "
+        "so it need not agree with the share that its times on the board imply. By those times, its NTT kernel "
+        f"gained {100 * (software / offloaded - 1):.1f}%.",
         columns=["Source", "Share of the transforms (%)", "Bound on the gain (%)"],
         rows=[[source, share, amdahl_gain(share)] for source, share in shares.items()],
     )
 
 
-def _speed_rows(evidence: Evidence, name: str, kinds: Sequence[str], operations: Sequence[str]) -> Iterator[Row]:
+def _speed_rows(
+    evidence: Evidence, gaps: Gaps, name: str, kinds: Sequence[str], operations: Sequence[str]
+) -> Iterator[Row]:
     for impl in kinds:
-        with suppress(Missing):
+        with gaps.allowed():
             timings = [evidence.timing("sets", standard(name, impl, operation)) for operation in operations]
             build = timings[0].record.build
             label = impl if build is None or build.impl == impl else f"{impl} (ran {build.impl})"
@@ -90,27 +92,31 @@ def _speed_rows(evidence: Evidence, name: str, kinds: Sequence[str], operations:
 
 
 def _speed_tables(evidence: Evidence) -> Iterator[Table]:
+    gaps = Gaps()
+    rows = [[name, *row] for name in SETS for row in _speed_rows(evidence, gaps, name, KINDS, OPERATIONS)]
     yield Table(
         name="sets",
         label="ML-KEM beside OpenSSL",
         caption="The time of one operation, measured, with 95% intervals. ref, fast and openssl start from the key's "
         "bytes, check it and expand its matrix in every call; OpenSSL also tries each private key out as it imports "
-        "it. openssl-preloaded has done all that before the clock starts.",
+        f"it. openssl-preloaded has done all that before the clock starts.{gaps}",
         columns=["Set", "Implementation", "Unit", *OPERATIONS],
-        rows=[[name, *row] for name in SETS for row in _speed_rows(evidence, name, KINDS, OPERATIONS)],
+        rows=rows,
     )
+    gaps = Gaps()
+    rows = list(_speed_rows(evidence, gaps, "768", OURS, TRANSFORMS))
     yield Table(
         name="transforms",
         label="One transform",
-        caption="The kernel that the paper moves to the FPGA, measured on this CPU, with 95% intervals.",
+        caption=f"The kernel that the paper moves to the FPGA, measured on this CPU, with 95% intervals.{gaps}",
         columns=["Implementation", "Unit", "NTT", "Inverse"],
-        rows=list(_speed_rows(evidence, "768", OURS, TRANSFORMS)),
+        rows=rows,
     )
 
 
-def _failure_table(evidence: Evidence) -> Table:
+def _failure_table(evidence: Evidence) -> Iterator[Table]:
     fields = ["k", "eta1", "eta2", "du", "dv", "ek_bytes", "c_bytes"]
-    return Table(
+    yield Table(
         name="failures",
         label="Decryption failures",
         caption="Log2 of the probability, computed from the whole distribution of the noise: for one bit, and by the "
@@ -136,15 +142,22 @@ def _headline(profiles: Profiles) -> Note:
     )
 
 
-def exhibits(evidence: Evidence, _: Mapping[str, Verdict]) -> Iterator[Exhibit]:
-    profiles = _profiles(evidence)
+def exhibits(evidence: Evidence, _: Verdicts) -> Iterator[Exhibit]:
+    profiles, gaps = _profiles(evidence)
     if len(profiles) == len(OURS):
         yield _headline(profiles)
+    yield Note(
+        label="Figure 1",
+        text="A survey of experts on when a quantum computer will break RSA-2048, which the paper takes from the "
+        "Global Risk Institute's Quantum Threat Timeline Report of 2024. It is no result of the paper, and is not "
+        "redrawn.",
+    )
     if profiles:
-        yield _paper_profile(evidence, profiles)
-        yield _stages(profiles)
+        yield _paper_profile(evidence, profiles, gaps)
+        yield _stages(profiles, gaps)
+    else:
+        yield Note(label="Figure 2", text=str(gaps).strip())
     yield _amdahl_table(evidence, profiles)
     yield from fpga_exhibits(evidence)
     yield from _speed_tables(evidence)
-    with suppress(Missing):
-        yield _failure_table(evidence)
+    yield from or_skipped("Decryption failures", _failure_table(evidence))

@@ -1,14 +1,14 @@
 """The paper's Figures 3 and 4 with our cores, and the sweep of the NTT unit against its three kernels."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from contextlib import suppress
 from functools import partial
 
 from noisebench.evidence import Evidence, Missing
 from noisebench.exhibits import Exhibit, Figure, Note, Point, Table
 from noisebench.fpga.results import Figures
 from noisebench.hardware.kyber_ntt.core import MAIN, SWEEP
+from noisebench.paper.exhibiting import Gaps, Row
 
 from .designs import (
     ASSUMED_MHZ,
@@ -30,25 +30,6 @@ KERNELS = {"base": "baseline", "second": "small", "best": "fastest"}  # by their
 SYSTEMS = {SOFTWARE: "Software only", OFFLOADED: "NTT offloaded", WHOLE: "All in hardware"}
 PUBLISHED, OURS = "published (Vivado HLS)", "ours"
 SHARE = "Share of the XC7Z020 (%)"
-
-Row = list[str | int | float]
-
-
-@dataclass
-class Gaps:
-    """Why parts of one exhibit are absent."""
-
-    reasons: list[str] = field(default_factory=list)
-
-    @contextmanager
-    def allowed(self) -> Iterator[None]:
-        try:
-            yield
-        except Missing as missing:
-            self.reasons.append(str(missing))
-
-    def __str__(self) -> str:
-        return f" Skipped: {'; '.join(dict.fromkeys(self.reasons))}." if self.reasons else ""
 
 
 def _published(evidence: Evidence, kernel: str, quantity: str) -> float:
@@ -121,9 +102,10 @@ def _figure4(evidence: Evidence) -> Figure:
         kind="bars",
         name="figure4",
         label="Figure 4",
-        caption=f"The time of {times.runs} encapsulations; the panels' scales differ. Our host is ref, measured. Our "
-        f"FPGA times are modelled: simulated cycles at an assumed {ASSUMED_MHZ[OFFLOADED]} MHz for the NTT unit and "
-        f"{ASSUMED_MHZ[WHOLE]} MHz for the whole core, with no time for a driver, a bus or packing the words.{gaps}",
+        caption=f"The time of {times.runs} encapsulations; the panels' scales differ. Our host's is a measured median "
+        f"of ref. Our FPGA times are modelled: simulated cycles at an assumed {ASSUMED_MHZ[OFFLOADED]} MHz for the NTT "
+        f"unit and {ASSUMED_MHZ[WHOLE]} MHz for the whole core, with no time for a driver, a bus or packing the "
+        f"words.{gaps}",
         x_label="",
         y_label="Time (ms)",
         points=[
@@ -136,12 +118,6 @@ def _figure4(evidence: Evidence) -> Figure:
     )
 
 
-def _cell(gaps: Gaps, figure: Callable[[], int | float]) -> str | int | float:
-    with gaps.allowed():
-        return figure()
-    return "skipped"
-
-
 def _systems(evidence: Evidence) -> Table:
     gaps, times = Gaps(), _times(evidence)
 
@@ -151,9 +127,9 @@ def _systems(evidence: Evidence) -> Table:
     rows: list[Row] = [
         [
             label,
-            *(_cell(gaps, partial(simulated, name, operation)) for operation in ("load", "unload", "encaps")),
+            *(gaps.cell(simulated, name, operation) for operation in ("load", "unload", "encaps")),
             ASSUMED_MHZ.get(name, ""),
-            *(_cell(gaps, partial(part, name)) for part in (times.host, times.fpga)),
+            *(gaps.cell(part, name) for part in (times.host, times.fpga)),
         ]
         for name, label in SYSTEMS.items()
     ]
@@ -196,8 +172,8 @@ def _sweep_cycles(evidence: Evidence) -> Figure:
         kind="bars",
         name="butterflies",
         label="The number of butterflies",
-        caption="One NTT and one inverse, simulated. The paper does not say whether its latency is for both, or "
-        f"includes the transfers.{gaps}",
+        caption="One NTT and one inverse, simulated. The paper's kernels hold both transforms; it does not say "
+        f"whether a latency is for one run of each, or includes the transfers.{gaps}",
         x_label="",
         y_label="Cycles",
         points=points,
@@ -284,7 +260,8 @@ def _headline(evidence: Evidence) -> Note:
         label="An NTT unit",
         text=f"With {MAIN} butterflies, an NTT and its inverse take {ntt.cycles('ntt+intt')} simulated cycles without "
         f"transfers, in {shares['lut']:.1f}% of the XC7Z020's LUTs and {shares['dsp']:.1f}% of its DSP blocks, by "
-        f"Yosys. The paper's fastest kernel takes {best('latency'):g} cycles, {best('lut'):g}% and {best('dsp'):g}%.",
+        f"Yosys. The paper's fastest kernel takes {best('latency'):g} cycles, {best('lut'):g}% and {best('dsp'):g}%. "
+        "That one is compiled from C and estimated by Vivado HLS, and ours is written as RTL, so they are not alike.",
         headline=True,
     )
 

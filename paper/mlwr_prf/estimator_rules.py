@@ -13,6 +13,7 @@ from noisebench.impls.ggm.parameters import LOG_Q, GgmParameters
 from noisebench.impls.ggm.security import assumptions
 from noisebench.options import CostModel, Effort
 from noisebench.outcomes import Outcome, Recomputed
+from noisebench.paper.exhibiting import Row
 from noisebench.study import Level, Rules
 
 from .derived_rules import TARGET_BITS, parameters
@@ -57,7 +58,8 @@ def _estimate(scheme: str, name: str, secret: str, model: CostModel) -> dict[str
     p = catalog.manifest(scheme).parameters({"set": name, "secret": secret})
     assert isinstance(p, GgmParameters)
     found = security.combine(scheme, p.values(), assumptions(p), model)
-    return found.model_dump(include={"security", "cheapest", "complete"})
+    figures = [cost.log2_cost for cost in found.attacks if cost.log2_cost and not cost.name.startswith("dual")]
+    return found.model_dump(include={"security", "cheapest", "complete"}) | {"without_dual": min(figures)}
 
 
 def security_today(_: Effort) -> dict[str, Any]:
@@ -73,7 +75,7 @@ def _cell(estimate: Mapping[str, Any]) -> str:
 
 def security_exhibits(evidence: Evidence) -> Iterator[Exhibit]:
     today = evidence.computed("security_today")
-    rows: list[list[str | int | float]] = []
+    rows: list[Row] = []
     for scheme, name in published_sets():
         estimates = [today[name][secret][model] for model in MODELS for secret in RANGES]
         attacks = ", ".join(sorted({estimate["cheapest"] for estimate in estimates}))
@@ -95,14 +97,21 @@ def security_exhibits(evidence: Evidence) -> Iterator[Exhibit]:
     )
 
     def short(secret: str) -> str:
-        bits = {name: ranges[secret][CostModel.CORE_SVP_QUANTUM]["security"] for name, ranges in today.items()}
-        return ", ".join(f"{name} ({level:.1f})" for name, level in bits.items() if level < TARGET_BITS) or "none"
+        quantum = {name: ranges[secret][CostModel.CORE_SVP_QUANTUM] for name, ranges in today.items()}
+        below = [
+            f"{name} at {_cell(one)} [{one['without_dual']:.1f}]"
+            for name, one in quantum.items()
+            if one["security"] < TARGET_BITS
+        ]
+        return ", ".join(below) or "none"
 
     yield Note(
         label="security today",
-        text=f"The printed levels take the secret's deviation for the rounding error's too. With the true error, these "
-        f"sets are below {TARGET_BITS} bits of quantum core-SVP. With the zero-free secret: {short('zero-free')}. With "
-        f"B consecutive values: {short('consecutive')}. For logB = 1, which the authors did not implement, a zero-free "
-        "secret is odd throughout, so A s mod 2 is public: that is the one bit that rounding hides, and no noise "
-        "is left.",
+        text="Ours differ from the printed levels in three ways: they take the true rounding error, where the authors' "
+        "script takes the secret's deviation for it; they trade the secret for errors where that helps; and they "
+        "include MATZOV's dual hybrid, which is later than the paper and whose heuristic is disputed. These sets are "
+        f"then below {TARGET_BITS} bits of quantum core-SVP; in brackets is the level without any dual attack. With "
+        f"the zero-free secret: {short('zero-free')}. With B consecutive values: {short('consecutive')}. For logB = 1, "
+        "which the authors did not implement, a zero-free secret is odd throughout, so A s mod 2 is public: that is "
+        "the one bit that rounding hides, and no noise is left.",
     )

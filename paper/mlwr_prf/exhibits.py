@@ -1,4 +1,4 @@
-"""The paper's Tables 1 to 4 and its phases, from our results. It has no plots of data; the figures are ours."""
+"""The paper's Tables 1 to 4, its Figure 1 and its phases, from our results. It has no plots of data."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -8,17 +8,15 @@ from noisebench import catalog
 from noisebench.cases import Case, case
 from noisebench.evidence import Evidence, Missing
 from noisebench.exhibits import Exhibit, Figure, Note, Point, Table, number, with_interval
-from noisebench.impls.ggm.parameters import GgmParameters, MlwrParameters
+from noisebench.impls.ggm.parameters import INPUT_BITS, GgmParameters, MlwrParameters
 from noisebench.impls.ggm.scheme import PAPER_RUN_BLOCKS
-from noisebench.records import Interval
-from noisebench.verdicts import Verdict
+from noisebench.paper.exhibiting import Cell, Gaps, Row, Verdicts, or_skipped
 
 from . import formulas
 from .estimator_rules import security_exhibits
 from .experiments import IMPLS, LWR, MLWR, SCHEMES, on_set, published_sets, row_product
+from .measured_rules import PROGRAM
 
-Verdicts = Mapping[str, Verdict]
-Row = list[str | int | float]
 RECOMPUTED = "Recomputed; a published value is shown only where ours does not reproduce it."
 VARIANTS = {MLWR: "MLWR", LWR: "LWR"}
 TABLE_1 = {
@@ -46,15 +44,12 @@ PHASE_ROWS = [
 ]
 
 
-def _cycles(evidence: Evidence, experiment: str, one: Case) -> Interval | None:
-    try:
-        return evidence.timing(experiment, one).cycles
-    except Missing:
-        return None
+def _median(evidence: Evidence, experiment: str, one: Case, scale: int = 1) -> Cell:
+    return evidence.timing(experiment, one).cycles.median * scale
 
 
-def _median(cycles: Interval | None, scale: int = 1) -> str | float:
-    return cycles.median * scale if cycles else "skipped"
+def _with_interval(evidence: Evidence, one: Case) -> Cell:
+    return with_interval(evidence.timing("phases", one).cycles)
 
 
 def _how_measured(evidence: Evidence) -> str:
@@ -78,13 +73,33 @@ def _cost_table(verdicts: Verdicts) -> Table:
         name="table1",
         label="Table 1",
         caption=f"Modelled costs of lattice PRFs at 128 bits. {RECOMPUTED} For the earlier schemes the paper prints no "
-        "formulas, so ours were fitted to its values.",
+        "formulas, so ours were fitted to its values; as in the paper, their q is taken at its lower bound.",
         columns=["Scheme", "q", "Key (bytes)", "Public (bytes)", "Multiplications (thousands)"],
         rows=rows,
     )
 
 
+def _trees() -> Table:
+    main = _parameters(MLWR)
+    trees = {
+        "MLWR, as a binary tree": main.model_copy(update={"omega": 2}),
+        **{f"{variant}, as implemented": _parameters(scheme) for scheme, variant in VARIANTS.items()},
+    }
+    return Table(
+        name="figure1",
+        label="Figure 1",
+        caption="The paper has a diagram of the binary GGM tree for 3 input bits. In its place: the trees for "
+        f"{INPUT_BITS} input bits, computed. One value of the PRF walks from the root to a leaf.",
+        columns=["Tree", "Children of a node", "Depth", "A node's secret (bits)", "A leaf's output (bytes)"],
+        rows=[[title, p.arity, p.depth, p.secret_bits, p.block_bytes] for title, p in trees.items()],
+    )
+
+
 def _parameter_table(verdicts: Verdicts, table: int, scheme: str, columns: Mapping[str, str]) -> Table:
+    counted = {
+        MLWR: "mul counts the multiplications of one level, and cost those from the root to a leaf.",
+        LWR: "mul counts the multiplications from the root to a leaf.",
+    }[scheme]
     inputs = ["d", "m", "n", "logB"] if scheme == MLWR else ["m", "n", "logB"]
     rows: list[Row] = [
         [
@@ -97,7 +112,8 @@ def _parameter_table(verdicts: Verdicts, table: int, scheme: str, columns: Mappi
     return Table(
         name=f"table{table}",
         label=f"Table {table}",
-        caption=f"{VARIANTS[scheme]} parameters, with q = 2^16. {RECOMPUTED}",
+        caption=f"{VARIANTS[scheme]} parameters, with q = 2^16. Security is quantum core-SVP in the paper's own model, "
+        f"and mem is the size of A. {counted} {RECOMPUTED}",
         columns=[*inputs, *columns.values()],
         rows=rows,
     )
@@ -105,20 +121,21 @@ def _parameter_table(verdicts: Verdicts, table: int, scheme: str, columns: Mappi
 
 def _speed_table(evidence: Evidence, verdicts: Verdicts) -> Table:
     rows: list[Row] = []
+    gaps = Gaps()
     quoted = [("SPRING-BCH", "Ivy Bridge", "bch_ivy"), ("SPRING-BCH", "Haswell", "bch_hsw")]
     for title, cpu, name in [*quoted, ("SPRING-CRT", "Ivy Bridge", "crt_ivy")]:
         verdict = verdicts[f"mlwr_prf.t3.{name}"]
         rows.append([title, cpu, verdict.claim.value, verdict.ours or "skipped", "", verdict.verdict])
     for scheme, variant in VARIANTS.items():
         verdict = verdicts[f"mlwr_prf.t3.{variant.lower()}"]
-        ours = [_cycles(evidence, "phases", case(scheme, impl, "counter_run")) for impl in IMPLS]
-        cells = [with_interval(cycles) if cycles else "skipped" for cycles in ours]
+        cells = [gaps.cell(_with_interval, evidence, case(scheme, impl, "counter_run")) for impl in IMPLS]
         rows.append([f"This PRF, {variant}", "Skylake", verdict.claim.value, *cells, verdict.verdict])
     return Table(
         name="table3",
         label="Table 3",
         caption=f"Cycles a byte in counter mode; for this PRF, over {PAPER_RUN_BLOCKS} blocks with the "
-        f"pre-computation, and with 95% intervals. {_how_measured(evidence)}",
+        f"pre-computation, and with 95% intervals. {_how_measured(evidence)} Our SPRING is built for this CPU "
+        f"in every row; its own chapter follows each row's instruction set.{gaps}",
         columns=["Scheme", "Their CPU", "Published", "Ours, paper", "Ours, fast", "Verdict"],
         rows=rows,
     )
@@ -126,18 +143,20 @@ def _speed_table(evidence: Evidence, verdicts: Verdicts) -> Table:
 
 def _phase_table(evidence: Evidence, verdicts: Verdicts) -> Table:
     rows: list[Row] = []
+    gaps = Gaps()
     for title, operation, name in PHASE_ROWS:
         verdict = verdicts.get(f"mlwr_prf.s5_3.{name}")
         row: Row = [title, verdict.claim.value if verdict else "-"]
         for scheme, impl in product(SCHEMES, IMPLS):
             scale = _parameters(scheme).block_bytes if operation == "counter_run" else 1
-            row.append(_median(_cycles(evidence, "phases", case(scheme, impl, operation)), scale))
+            row.append(gaps.cell(_median, evidence, "phases", case(scheme, impl, operation), scale))
         rows.append(row)
     return Table(
         name="phases",
         label="Section 5.3",
-        caption=f"Cycles by phase, for one block. {_how_measured(evidence)} The paper gives them for MLWR only, and we "
-        "read its main loop as including the outputting. The set-up of MLWR fast includes the transform of A.",
+        caption=f"Median cycles by phase, for one block. {_how_measured(evidence)} The paper gives them for MLWR only, "
+        "and we read its main loop as including the outputting. The set-up of MLWR fast includes the transform of "
+        f"A.{gaps}",
         columns=["Phase", "Published", *(f"{VARIANTS[scheme]}, {impl}" for scheme, impl in product(SCHEMES, IMPLS))],
         rows=rows,
     )
@@ -145,22 +164,23 @@ def _phase_table(evidence: Evidence, verdicts: Verdicts) -> Table:
 
 def _every_set(evidence: Evidence) -> Iterator[Exhibit]:
     rows: list[Row] = []
-    points = []
+    points, gaps = [], Gaps()
     for scheme, name in published_sets():
-        walks, streams = (
-            [_cycles(evidence, "sets", on_set(scheme, name, impl, operation)) for impl in IMPLS]
-            for operation in ("walk", "stream")
-        )
-        modelled = formulas.walk_multiplications(_parameters(scheme, name))
-        rows.append([VARIANTS[scheme], name, modelled, *map(_median, walks + streams)])
-        drawn = zip(IMPLS, streams, strict=True)
-        points += [Point.of(name, cycles, impl, VARIANTS[scheme]) for impl, cycles in drawn if cycles]
+        medians = [
+            gaps.cell(_median, evidence, "sets", on_set(scheme, name, impl, operation))
+            for operation, impl in product(("walk", "stream"), IMPLS)
+        ]
+        rows.append([VARIANTS[scheme], name, formulas.walk_multiplications(_parameters(scheme, name)), *medians])
+        for impl in IMPLS:
+            with gaps.allowed():
+                cycles = evidence.timing("sets", on_set(scheme, name, impl, "stream")).cycles
+                points.append(Point.of(name, cycles, impl, VARIANTS[scheme]))
     yield Table(
         name="sets",
         label="Every published set",
-        caption="The paper's modelled multiplications from root to leaf, our cycles for that walk, and our cycles a "
+        caption="The paper's modelled multiplications from root to leaf, and our median cycles for that walk and for a "
         f"byte in counter mode. {_how_measured(evidence)} Our walk computes only the rows that hold a child's secret, "
-        "which may be fewer than the m/omega of the model.",
+        f"which may be fewer than the m/omega of the model.{gaps}",
         columns=["Variant", "Set", "Multiplications", "Walk, paper", "Walk, fast", "A byte, paper", "A byte, fast"],
         rows=rows,
     )
@@ -169,7 +189,8 @@ def _every_set(evidence: Evidence) -> Iterator[Exhibit]:
             kind="bars",
             name="counter-mode",
             label="Counter mode on every published set",
-            caption=f"The paper implemented d256m16n3 and m1840n800. {_how_measured(evidence)} With 95% intervals.",
+            caption=f"The paper implemented d256m16n3 and m1840n800. {_how_measured(evidence)} With 95% "
+            f"intervals.{gaps}",
             x_label="Parameter set",
             y_label="Cycles a byte",
             points=points,
@@ -184,10 +205,10 @@ def _missing_work_note(evidence: Evidence) -> Note:
     published = evidence.published("mlwr_prf.t3.mlwr")
     standing = "is within reach of the method" if ours <= published else "is not reached by our code for the method"
     text = (
-        "The authors' program does 5/9 of the multiplications. With our code for their method, all of them take "
-        f"{factor:.2f} times as long as that share. If the published {published} cycles a byte came from that program, "
-        f"which we infer and cannot show, the whole function would have cost it about {published * factor:.0f}. The "
-        f"figure {standing}: ours, doing all the work, takes {number(ours)} on this CPU."
+        f"As we read {PROGRAM}, it does 5/9 of the multiplications. With our code for their "
+        f"method, all of them take {factor:.2f} times as long as that share. If the published {published} cycles a "
+        "byte came from that program, which we infer and cannot show, the whole function would have cost it about "
+        f"{published * factor:.0f}. The figure {standing}: ours, doing all the work, takes {number(ours)} on this CPU."
     )
     return Note(label="missing multiplications", text=text, headline=True)
 
@@ -197,9 +218,9 @@ def _counter_note(evidence: Evidence) -> Note:
     implied = p.m * evidence.published("mlwr_prf.s5_3.ctr_main") / evidence.published("mlwr_prf.s5_3.ctr_output")
     text = (
         f"The paper's counts for counter mode imply {implied:.2f} row products a block, if the main loop includes the "
-        f"outputting. A run of {PAPER_RUN_BLOCKS} blocks needs {formulas.rows_per_block(p, PAPER_RUN_BLOCKS):.2f}. The "
-        "counter of the authors' program mostly fails to move to a new leaf, which would explain the gap; that too is "
-        "an inference."
+        f"outputting. A run of {PAPER_RUN_BLOCKS} blocks needs {formulas.rows_per_block(p, PAPER_RUN_BLOCKS):.2f}. "
+        f"As we read {PROGRAM}, its counter mostly stays on one leaf. That would explain the gap, which is an "
+        "inference."
     )
     return Note(label="counter mode", text=text)
 
@@ -216,14 +237,14 @@ def _speed_note(evidence: Evidence) -> Note:
 
 def exhibits(evidence: Evidence, verdicts: Verdicts) -> Iterator[Exhibit]:
     for note in (_speed_note, _missing_work_note, _counter_note):
-        with suppress(Missing):
+        with suppress(Missing):  # the tables give the reason
             yield note(evidence)
-    first, sizes = {"sec": "security", "omega": "omega"}, {"mem": "mem", "depth": "depth"}
+    first, sizes = {"sec": "security (bits)", "omega": "omega"}, {"mem": "mem (bytes)", "depth": "depth"}
     yield _cost_table(verdicts)
+    yield _trees()
     yield _parameter_table(verdicts, 2, MLWR, first | {"mul": "mul"} | sizes | {"cost": "cost"})
     yield _speed_table(evidence, verdicts)
     yield _parameter_table(verdicts, 4, LWR, first | {"rows": "m/omega"} | sizes | {"mul": "mul"})
-    with suppress(Missing):
-        yield from security_exhibits(evidence)
+    yield from or_skipped("Security today", security_exhibits(evidence))
     yield _phase_table(evidence, verdicts)
     yield from _every_set(evidence)

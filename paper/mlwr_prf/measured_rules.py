@@ -9,9 +9,10 @@ from noisebench.study import Rules
 from .derived_rules import parameters
 from .experiments import LWR, MLWR
 
+PROGRAM = "the authors' program (BeJade/mlwr-prf, commit 98270f8)"
 ALL_PRODUCTS = (
-    "Ours does every multiplication, in 16 schoolbook products side by side as Section 5.1 says; the authors' "
-    "program does 5/9 of them, one product at a time."
+    "Ours does every multiplication, in 16 schoolbook products side by side as Section 5.1 says. As we read "
+    f"{PROGRAM}, it does 5/9 of them, one product at a time."
 )
 WITH_OUTPUT = "We read the paper's main loop as including the outputting (see mlwr_prf.abs.cpb)."
 # By claim: the operation that is timed, and what to know about it.
@@ -42,7 +43,7 @@ def module_speed(_: Question, evidence: Evidence) -> Outcome:
 
 @rules("t3.lwr")
 def plain_speed(_: Question, evidence: Evidence) -> Outcome:
-    remark = "Pre-computation and 100 blocks. Each block reads all 2.9 MB of A, so the last-level cache sets the pace."
+    remark = "Pre-computation and 100 blocks. Each block reads all 2.9 MB of A, so the caches weigh on the figure."
     return _cycles(evidence, LWR, "counter_run", remark)
 
 

@@ -50,7 +50,7 @@ def matrix_threads(claim: Question, _: Evidence) -> Outcome:
 @rules("s5.f_weight")
 def modulus_weight(claim: Question, _: Evidence) -> Outcome:
     p = parameters(claim)
-    polynomial = " + ".join({0: "1", 1: "X"}.get(exponent, f"X^{exponent}") for exponent in (p.n, *p.taps))
+    polynomial = formulas.polynomial([p.n, *p.taps])
     working = f"No trinomial of this degree is irreducible, by Swan's theorem. Rabin's test shows that {polynomial} is."
     return Recomputed(1 + len(p.taps), "paper-formula", working)
 
@@ -130,5 +130,5 @@ def normalised_cycles(claim: Question, _: Evidence) -> Outcome:
     value, working = cycles * threads / cores, f"{claim.given['cycles']} x {threads}/{cores}."
     if claim.name != "t1.hd7950.field.norm":
         return Recomputed(value, "arithmetic", working)
-    cause = f"One mistyped digit, {cycles + 100:.2f} for {cycles}, gives {(cycles + 100) * threads / cores:.1f}."
+    cause = f"One mistyped digit, {cycles + 100:.2f} for {cycles}, would give {(cycles + 100) * threads / cores:.1f}."
     return Recomputed(value, "arithmetic", working, corrected="2806.3", cause=cause)

@@ -1,10 +1,9 @@
 """The recommended set's field and binding bound, worked out again by SageMath."""
 
-from collections.abc import Iterable
-
 from noisebench.evidence import Evidence, Missing
 from noisebench.exhibits import Note, Table
 
+from .formulas import polynomial
 from .parameter_rules import parameters
 
 LABEL = "Exact checks by SageMath"
@@ -15,10 +14,6 @@ EXACT = {
         {"n": _P.n, "beta": _P.beta, "max_weight": _P.max_weight, "security": _P.security},
     )
 }
-
-
-def _written(exponents: Iterable[int]) -> str:
-    return " + ".join({0: "1", 1: "X"}.get(exponent, f"X^{exponent}") for exponent in exponents)
 
 
 def _answer(holds: bool) -> str:
@@ -32,7 +27,7 @@ def exhibit(evidence: Evidence) -> Table | Note:
         return Note(label=LABEL, text=f"Skipped: it {missing}.")
     ours = _P.binding_log2
     rows = [
-        ("Least irreducible f with the fewest terms", _written([_P.n, *_P.taps]), _written(sage["modulus"])),
+        ("Least irreducible f with the fewest terms", polynomial([_P.n, *_P.taps]), polynomial(sage["modulus"])),
         ("log2 of the bound on keys that do not bind", f"{ours:.6f}", f"{sage['binding_log2']:.6f}"),
         (f"That bound is within 2^-{_P.security}", _answer(ours <= -_P.security), _answer(sage["binds"])),
     ]

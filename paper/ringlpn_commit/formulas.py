@@ -1,6 +1,11 @@
 """The paper's closed forms, other than those that generate parameters and Equation 3."""
 
 import math
+from collections.abc import Iterable
+
+
+def polynomial(exponents: Iterable[int]) -> str:
+    return " + ".join({0: "1", 1: "X"}.get(exponent, f"X^{exponent}") for exponent in exponents)
 
 
 def lemma1_least_length(n: int, tau: float, security: int) -> float:

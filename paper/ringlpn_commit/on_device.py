@@ -9,6 +9,7 @@ from noisebench.exhibits import Table, number
 from noisebench.gpu.exhibits import measured_on
 from noisebench.gpu.records import GpuMeasurement, GpuTimings
 from noisebench.outcomes import Context, Outcome
+from noisebench.paper.exhibiting import Row
 from noisebench.study import Rules
 
 from .experiments import ring
@@ -65,7 +66,7 @@ def exhibits(record: GpuTimings) -> Iterator[Table]:
     device = record.device
     assert device
     cores = device.units * device.cores_per_unit if device.cores_per_unit else None
-    rows: list[list[str | int | float]] = []
+    rows: list[Row] = []
     for impl, title in KERNELS.items():
         alone, batched = _alone(record, impl), record.largest.get(f"{impl} multiply")
         if alone and batched:

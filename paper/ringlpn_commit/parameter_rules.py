@@ -73,7 +73,7 @@ def attack_cost(claim: Question, _: Evidence) -> Outcome:
 def headline_security(_: Question, evidence: Evidence) -> Outcome:
     cost = _printed_attack_cost(evidence.claims["ringlpn_commit.s4.attack"].question())
     working = "The introduction refers to Section 4, and this is Equation 3 at that section's parameters."
-    cause = "No calculation in the paper gives 140."
+    cause = "We found no calculation in the paper that gives the printed figure."
     return Recomputed(cost, "paper-formula", working, "floor", corrected="131.1", cause=cause)
 
 
@@ -107,7 +107,10 @@ def least_attack_cost(claim: Question, evidence: Evidence) -> Outcome:
         f"Equation 3 at q = 2^{found['log2_queries']:.1f}, a = {attack.a}, t = {attack.t}, b = {attack.b}, "
         f"w0 = {attack.w0}, w1 = {attack.w1}, l = {attack.rank} and n'' = {attack.covered(p.n)}, from a local search."
     )
-    cause = f"The paper's search missed this point. A commitment gives only {p.length} samples, so it is no break."
+    cause = (
+        "The paper offers its parameters only as the best that it found, and notes that Equation 3 favours the "
+        f"attacker. A commitment gives {p.length} samples, so this is no break."
+    )
     return Recomputed(found["log2_cost"], "paper-formula", working, "at_least", corrected="128.8", cause=cause)
 
 

@@ -137,7 +137,7 @@ def correlation_rows(claim: Question, _: Evidence) -> Outcome:
 @rules("app.k64.legall")
 def rectangular_cost(claim: Question, _: Evidence) -> Outcome:
     log_rows, exponent = _log(claim, "rows"), claim.real("exponent")
-    cause = "The printed figure is the number of entries in the matrix, 2^32 x 2^72."
+    cause = "The printed figure equals the number of entries in the matrix, 2^32 x 2^72."
     working = f"(2^{log_rows})^{exponent}."
     return Recomputed(log_rows * exponent, "paper-formula", working, corrected="112", cause=cause)
 

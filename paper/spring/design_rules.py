@@ -62,7 +62,10 @@ def least_bias(claim: Question, _: Evidence) -> Outcome:
 @rules("s1_1.bch_bias")
 def bch_bias(claim: Question, _: Evidence) -> Outcome:
     q, distance = claim.integer("q"), claim.integer("d")
-    working = f"log({q}^-{distance}). The printed exponent is this rounded down, which understates the bias."
+    working = (
+        f"log({q}^-{distance}), rounded down. A bias taken as the distance of Pr[0] from 1/2 is half as large, and "
+        "rounds to the same exponent."
+    )
     return Recomputed(-distance * math.log2(q), "paper-formula", working, printed_as="floor")
 
 

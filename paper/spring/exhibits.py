@@ -1,23 +1,22 @@
 """The paper's two tables, and ours on the sweep over p and d, the bias and the short keys."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from contextlib import suppress
 from itertools import product
 
 from noisebench.cases import Case
 from noisebench.estimators.spring.rounding import preimages
 from noisebench.evidence import Evidence, Missing
-from noisebench.exhibits import Exhibit, Figure, Note, Point, Table, number, with_interval
+from noisebench.exhibits import Exhibit, Figure, Note, Point, Table, with_interval
 from noisebench.impls.spring.parameters import SHORT_KEY_BYTES
-from noisebench.verdicts import Verdict
+from noisebench.paper.exhibiting import Gaps, Row, Verdicts, or_skipped, throughput_beside_chacha20
 
 from . import formulas
-from .experiments import MODULI, SCHEDULES, SWEPT, VARIANTS, WIDTHS, key_setup, swept, tuned
+from .experiments import MODULI, SCHEDULES, SWEPT, VARIANTS, WIDTHS, aes, key_setup, swept, tabled, tuned
 from .measured_rules import cycles_a_byte
 from .sampling import MAIN, ROUNDINGS, uniformity
 
-Verdicts = Mapping[str, Verdict]
-Row = list[str | int | float]
 FORMULAS = {
     "top-bits": "the top bits (Section 1.2; our default)",
     "authors": "the top bits of the centred value (the authors' AVX2 program)",
@@ -26,38 +25,34 @@ FORMULAS = {
 
 
 def _time(evidence: Evidence, experiment: str, one: Case) -> str:
-    try:
-        timing = evidence.timing(experiment, one)
-    except Missing as missing:
-        return f"skipped: {missing}"
+    timing = evidence.timing(experiment, one)
     return f"{with_interval(timing.time)} {timing.clock.unit}"
 
 
 def _table1(evidence: Evidence, verdicts: Verdicts) -> Table:
-    rows: list[Row] = [
-        [
-            one.claim.platform,
-            one.claim.quantity.removesuffix(" speed"),
-            one.claim.value,
-            one.reason if one.verdict == "skipped" else one.ours,
-            one.verdict,
-        ]
-        for name, one in verdicts.items()
-        if name.startswith("spring.t1.")
-    ]
+    gaps = Gaps()
+
+    def ours(one: Case) -> str:
+        return with_interval(cycles_a_byte(evidence, one))
+
+    rows: list[Row] = []
+    for verdict in (one for name, one in verdicts.items() if name.startswith("spring.t1.")):
+        claim = verdict.claim
+        _, machine, variant = claim.name.split(".")
+        timed = aes(True) if variant == "aes" else tabled(machine, variant)
+        cell = "" if (machine, variant) == ("a7", "aes") else gaps.cell(ours, timed)
+        rows.append([claim.platform, claim.quantity.removesuffix(" speed"), claim.value, cell, verdict.verdict])
     for variant in VARIANTS:
-        try:
-            isa, cycles = evidence.timing("table1", tuned(variant)).isa, cycles_a_byte(evidence, tuned(variant))
-            rows.append(["", f"SPRING-{variant.upper()}, fast ({isa})", "", cycles.median, ""])
-        except Missing as missing:
-            rows.append(["", f"SPRING-{variant.upper()}, fast", "", str(missing), "skipped"])
+        timing = evidence.find("table1", tuned(variant))
+        title = f"SPRING-{variant.upper()}, fast" + (f" ({timing.isa})" if timing else "")
+        rows.append(["", title, "", gaps.cell(ours, tuned(variant)), ""])
     return Table(
         name="table1",
         label="Table 1",
         caption="Cycles a byte in counter mode. Ours are measured on this machine, with the paper's method on the "
         "instruction set of each row; where cycles cannot be counted, they are estimated from the clock. SPRING-CRT "
-        "counts 127 bits a block. Emulated NEON is checked and never timed.",
-        columns=["The paper's CPU", "Algorithm", "Published", "Ours", "Verdict"],
+        f"counts 127 bits a block. Emulated NEON is checked and never timed.{gaps}",
+        columns=["The paper's CPU", "Algorithm", "Published", "Ours [95%]", "Verdict"],
         rows=rows,
     )
 
@@ -67,26 +62,27 @@ def _table2(verdicts: Verdicts) -> Table:
     return Table(
         name="table2",
         label="Table 2",
-        caption="Log2 of the cost of BKW if every s_i is known. The paper names no variant, number of samples or unit.",
+        caption="Log2 of the cost of BKW if every s_i is known. The paper names no variant, number of samples or unit. "
+        "Ours is modelled: plain BKW, in operations mod q.",
         columns=["p", "Published", "Ours", "Verdict"],
         rows=[[p, one.claim.value, one.ours or one.reason, one.verdict] for p, one in zip(MODULI, judged, strict=True)],
     )
 
 
 def _sweep(evidence: Evidence) -> Iterator[Exhibit]:
-    timings = {point: evidence.find("sweep", swept(*point)) for point in product(MODULI, WIDTHS, SWEPT)}
+    points, gaps = [], Gaps()
+    for p, d, impl in product(MODULI, WIDTHS, SWEPT):
+        with gaps.allowed():
+            speed = evidence.timing("sweep", swept(p, d, impl)).megabytes_per_second
+            points.append(Point.of(str(p), speed, f"d = {d}", impl))
     yield Figure(
         kind="bars",
         name="sweep",
         label="Speed of SPRING-RS over p and d",
-        caption="Measured on one core, with 95% intervals.",
+        caption=f"Measured on one core, with 95% intervals.{gaps}",
         x_label="Rounding modulus p",
         y_label="Throughput (MB/s)",
-        points=[
-            Point.of(str(p), timing.megabytes_per_second, f"d = {d}", impl)
-            for (p, d, impl), timing in timings.items()
-            if timing
-        ],
+        points=points,
     )
     counted = evidence.computed("waste")
     rows: list[Row] = [
@@ -96,7 +92,7 @@ def _sweep(evidence: Evidence) -> Iterator[Exhibit]:
             f"{formulas.waste(d):.2f}",
             f"{100 * (1 - counted['kept'][str(d)] / counted['good']):.2f}",
             f"{counted['kept'][str(d)] * math.log2(p) / counted['blocks']:.1f}",
-            *(_time(evidence, "sweep", swept(p, d, impl)) for impl in SWEPT),
+            *(gaps.cell(_time, evidence, "sweep", swept(p, d, impl)) for impl in SWEPT),
         ]
         for p, d in product(MODULI, WIDTHS)
     ]
@@ -104,7 +100,7 @@ def _sweep(evidence: Evidence) -> Iterator[Exhibit]:
         name="waste",
         label="Waste and speed over p and d",
         caption=f"The percentage of good coefficients that are lost, by formula and as counted in {counted['blocks']} "
-        "blocks of the model, and the measured time for a byte.",
+        f"blocks of the model, and the measured time for a byte.{gaps}",
         columns=["p", "d", "Waste, formula", "Waste, counted", "Bits a block", *(f"{impl} [95%]" for impl in SWEPT)],
         rows=rows,
     )
@@ -158,35 +154,32 @@ def _bias(evidence: Evidence) -> Iterator[Exhibit]:
 
 def _keys(evidence: Evidence) -> Table:
     sizes = SHORT_KEY_BYTES | {"full": round((MAIN.k + 1) * formulas.UNIT_BITS / 8)}
+    gaps = Gaps()
+    rows: list[Row] = [[name, sizes[name], gaps.cell(_time, evidence, "keys", key_setup(name))] for name in SCHEDULES]
     return Table(
         name="keys",
         label="Short keys",
         caption="The key schedules of Section 2.1, which the paper does not time. Set-up is measured on fast; for "
-        "the full key it includes the transform from coefficients.",
+        f"the full key it includes the transform from coefficients.{gaps}",
         columns=["Schedule", "Secret bytes", "Set-up [95%]"],
-        rows=[[name, sizes[name], _time(evidence, "keys", key_setup(name))] for name in SCHEDULES],
+        rows=rows,
     )
 
 
-def _speed_note(evidence: Evidence) -> Iterator[Note]:
-    timings = [evidence.find("sweep", swept(MAIN.p, MAIN.d, impl)) for impl in SWEPT]
-    speeds = [
-        f"{number(timing.megabytes_per_second.median)} MB/s ({timing.record.vs_chacha20.median:.2f})"
-        for timing in timings
-        if timing and timing.record.vs_chacha20
-    ]
-    if len(speeds) == len(SWEPT):
-        text = (
-            f"At p = 16 and d = 16, one core gives {speeds[0]} of SPRING-RS by the paper's method, and {speeds[1]} "
-            "with our reduction mod 257. In brackets: the time over ChaCha20's."
-        )
-        yield Note(label="speed", text=text, headline=True)
+def _speed_note(evidence: Evidence) -> Note:
+    paper, fast = (throughput_beside_chacha20(evidence, "sweep", swept(MAIN.p, MAIN.d, impl)) for impl in SWEPT)
+    text = (
+        f"At p = {MAIN.p} and d = {MAIN.d}, one core gives {paper} of SPRING-RS by the paper's method, and {fast} by "
+        "our tuned code. In brackets: the time over ChaCha20's."
+    )
+    return Note(label="speed", text=text, headline=True)
 
 
 def exhibits(evidence: Evidence, verdicts: Verdicts) -> Iterator[Exhibit]:
-    yield from _speed_note(evidence)
+    with suppress(Missing):  # the sweep gives the reason
+        yield _speed_note(evidence)
     yield _table1(evidence, verdicts)
     yield _table2(verdicts)
-    yield from _sweep(evidence)
-    yield from _bias(evidence)
+    yield from or_skipped("Waste and speed over p and d", _sweep(evidence))
+    yield from or_skipped("Bias of the three roundings", _bias(evidence))
     yield _keys(evidence)

@@ -9,10 +9,6 @@ KEPT = Fraction(Q - 1, Q)  # the chance that a coefficient is not rejected
 UNIT_BITS = N * math.log2(Q - 1)  # a unit is any n non-zero values
 
 
-def log2(value: Fraction) -> float:
-    return math.log2(value.numerator) - math.log2(value.denominator)
-
-
 def mean_bits(p: int, d: int = 1) -> float:
     """Of one block."""
     return N * math.log2(p) * float(KEPT**d)

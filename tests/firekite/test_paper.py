@@ -2,15 +2,13 @@ from collections import Counter
 
 import pytest
 from harness import verdicts_without_timings
+from made_up_timings import evidence_on, verdicts_of
 from scipy.stats import norm
 
 from noisebench import catalog
-from noisebench.claims import read_claims
 from noisebench.estimators.firekite import levieil_fouque
-from noisebench.evidence import Evidence
 from noisebench.paper.firekite import formulas
-from noisebench.paper.firekite.experiments import LENGTHS, LEVELS, RECOMMENDED, TABLE_LEVELS, experiments
-from noisebench.records import Clock, Interval, Measurement, Timings
+from noisebench.paper.firekite.experiments import LENGTHS, LEVELS, RECOMMENDED, TABLE_LEVELS
 
 
 def test_every_formula_reproduces():
@@ -39,23 +37,8 @@ def test_the_search_finds_the_papers_own_sets(level, n):
 
 
 def verdicts_on(cycles_a_byte):
-    """The verdicts on a made-up machine, whose speed is a function of the case."""
-
-    def measurement(one):
-        cycles = cycles_a_byte(one)
-        time = cycles and Interval(median=cycles, low=cycles, high=cycles)
-        fields = {"status": "ok" if cycles else "skipped", "reason": "needs 4 cores", "time": time, "time_ns": time}
-        build = dict.fromkeys(["scheme", "impl", "source_digest", "compiler", "image", "sha256"], "")
-        build |= {"isa": "avx2", "flags": []}
-        return Measurement(**one.model_dump(), **fields, key=one.key, work=1, samples=[cycles] * 7, build=build)
-
-    clock, paper = Clock(name="perf", unit="cycles"), catalog.paper("firekite")
-    timings = {
-        experiment.name: Timings.model_construct(clock=clock, measurements=list(map(measurement, experiment.cases)))
-        for experiment in experiments("quick")
-    }
-    evidence = Evidence(timings, {}, read_claims(paper.claims_file))
-    return {claim.name: paper.study.rules.verdict(claim, evidence) for claim in evidence.claims.values()}
+    paper = catalog.paper("firekite")
+    return {one.claim.name: one for one in verdicts_of(paper, evidence_on(paper, cycles_a_byte)).values()}
 
 
 def test_a_machine_like_the_papers_is_consistent():

@@ -4,14 +4,12 @@ from collections import Counter
 
 import pytest
 from harness import verdicts_without_timings
+from made_up_timings import evidence_on, verdicts_of
 
 from noisebench import catalog
 from noisebench.claims import read_claims
-from noisebench.evidence import Evidence
 from noisebench.impls.ggm import model
 from noisebench.paper.mlwr_prf import formulas
-from noisebench.paper.mlwr_prf.experiments import experiments
-from noisebench.records import Build, Clock, Interval, Measurement, Timings
 
 PAPER = catalog.paper("mlwr_prf")
 MAIN = catalog.manifest("ggm-mlwr").parameters()
@@ -49,22 +47,8 @@ def test_counter_mode_formulas_against_a_count_of_nodes():
 
 
 def judged_on(cycles_of):
-    """The verdicts and exhibits on a made-up machine, whose speed is a function of the case."""
-
-    def measurement(one):
-        cycles = cycles_of(one)
-        time = cycles and Interval(median=cycles, low=cycles, high=cycles)
-        fields = {"status": "ok" if cycles else "skipped", "reason": "lacks avx2", "time": time, "time_ns": time}
-        fields["build"] = Build.model_construct(isa="avx2")
-        return Measurement(**one.model_dump(), **fields, key=one.key, work=1, samples=[cycles] * 7)
-
-    clock = Clock(name="perf", unit="cycles")
-    timings = {
-        experiment.name: Timings.model_construct(clock=clock, measurements=list(map(measurement, experiment.cases)))
-        for experiment in experiments("quick")
-    }
-    evidence = Evidence(timings, {}, read_claims(PAPER.claims_file))
-    verdicts = {claim.id: PAPER.study.rules.verdict(claim, evidence) for claim in evidence.claims.values()}
+    evidence = evidence_on(PAPER, cycles_of)
+    verdicts = verdicts_of(PAPER, evidence)
     measured = Counter(verdict.verdict for verdict in verdicts.values() if verdict.claim.kind == "measured")
     return measured, {exhibit.label: exhibit for exhibit in PAPER.study.exhibits(evidence, verdicts)}
 

@@ -4,15 +4,12 @@ from functools import cache
 import numpy as np
 import pytest
 from harness import noisebench, verdicts_without_timings
+from made_up_timings import evidence_on
 from scipy.stats import binom, chisquare
 
 from noisebench import catalog
-from noisebench.claims import read_claims
 from noisebench.estimators.spring.rounding import preimages
-from noisebench.evidence import Evidence
 from noisebench.paper.spring import formulas, sampling
-from noisebench.paper.spring.experiments import experiments
-from noisebench.records import Clock, Interval, Measurement, Timings
 
 
 def test_derived_claims():
@@ -53,16 +50,11 @@ def verdicts_on(slowdown):
     table = {"spring-rs": {"sse2": 6, "avx2": 2.8}, "spring-bch": {"pclmul": 46, "avx2": 19.5}}
     table["spring-crt"] = {"pclmul": 23.5 * 127 / 128}
 
-    def measurement(one):
-        cycles = slowdown * table.get(one.scheme, {}).get(one.isa, 1)
-        time = None if one.isa == "neon" else Interval(median=cycles, low=cycles, high=cycles)
-        fields = {"status": "ok" if time else "skipped", "reason": "no NEON", "time": time, "time_ns": time}
-        return Measurement(**one.model_dump(), **fields, key=one.key, work=1, samples=[cycles] * 7)
+    def cycles(one):
+        return None if one.isa == "neon" else slowdown * table.get(one.scheme, {}).get(one.isa, 1)
 
-    clock, paper = Clock(name="perf", unit="cycles"), catalog.paper("spring")
-    cases = next(experiments("quick")).cases
-    timings = {"table1": Timings.model_construct(clock=clock, measurements=list(map(measurement, cases)))}
-    evidence = Evidence(timings, {}, read_claims(paper.claims_file))
+    paper = catalog.paper("spring")
+    evidence = evidence_on(paper, cycles, "no NEON")
     measured = [claim for claim in evidence.claims.values() if claim.kind == "measured"]
     return {claim.name: paper.study.rules.verdict(claim, evidence) for claim in measured}
 

@@ -92,3 +92,4 @@ def test_the_papers_levels_and_todays():
     assert len(table.rows) == 15
     assert all(float(row[3]) < float(row[1]) for row in table.rows)  # B consecutive values never reach the claim
     assert "m1840n800" in note.text and "d256m16n3" not in note.text
+    assert "d128m4n6 at 127.0 [13" in note.text  # it falls below 128 to the dual hybrid alone
