@@ -2,12 +2,7 @@
 # result, and each job leaves a record for each of its sets. The rules have the names of their like in the Snakefile,
 # so that one profile serves both.
 
-import shlex
-import sys
-
-from noisebench.files import PACKAGE
-
-RUN_JOB = shlex.join(["env", f"PYTHONPATH={PACKAGE.parent}", sys.executable, "-P", "-m", "noisebench.job"])
+from noisebench.job import RUN_JOB
 
 
 rule all:

@@ -13,7 +13,7 @@ from noisebench import provision
 from noisebench.catalog import Manifest, roots
 from noisebench.errors import Failure, InputError
 from noisebench.files import cache_folder, locked, make_folder
-from noisebench.fingerprint import COMMON, c_digest, digest_files, sha256
+from noisebench.fingerprint import COMMON, c_digest, digest_files, resolved, sha256
 from noisebench.machine import ISAS
 from noisebench.parameters import Parameters
 from noisebench.records import Build
@@ -121,7 +121,7 @@ def driver_recipe(compiler: Compiler) -> Recipe:
 def implementation_recipe(manifest: Manifest, kind: str, isa: str, p: Parameters, compiler: Compiler) -> Recipe:
     implementation = manifest.implementation(kind)
     names = implementation.sources + implementation.isa_sources.get(isa, [])
-    sources = [(manifest.folder / name).resolve() for name in names]
+    sources = [resolved(manifest.folder / name) for name in names]
     fixed = {name: (p.values() | p.derived())[name] for name in implementation.compile_time}
     defines = implementation.defines + [f"NB_PARAM_{name.upper()}={value}" for name, value in fixed.items()]
     return Recipe(

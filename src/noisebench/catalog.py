@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from noisebench import registry
 from noisebench.errors import InputError, unknown
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from noisebench.study import Study
 
 PACKAGES = ("impls", "estimators", "paper", "hardware")
+Entry = TypeVar("Entry")
 
 
 def roots() -> list[Path]:
@@ -255,22 +256,25 @@ def attacks() -> dict[str, AttackEntry]:
     return collect("estimators/*/attack.toml", _read_attacks, tuple(roots()))
 
 
+def _named(kind: str, name: str, entries: Mapping[str, Entry]) -> Entry:
+    if name.lower() not in entries:
+        raise unknown(kind, name, entries)
+    return entries[name.lower()]
+
+
 def attack(name: str) -> AttackEntry:
-    if name.lower() not in attacks():
-        raise unknown("attack", name, attacks())
-    return attacks()[name.lower()]
+    return _named("attack", name, attacks())
 
 
 def manifest(name: str) -> Manifest:
-    if name.lower() not in schemes():
+    known = schemes()
+    if name.lower() not in known:
         lost = [
             f" {one} is registered, but: {why}." for one in registry.registered() if (why := registry.why_unused(one))
         ]
-        raise InputError(f"{unknown('scheme', name, schemes())}{''.join(lost)}")
-    return schemes()[name.lower()]
+        raise InputError(f"{unknown('scheme', name, known)}{''.join(lost)}")
+    return known[name.lower()]
 
 
 def paper(name: str) -> Paper:
-    if name.lower() not in papers():
-        raise unknown("paper", name, papers())
-    return papers()[name.lower()]
+    return _named("paper", name, papers())

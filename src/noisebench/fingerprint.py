@@ -19,24 +19,41 @@ def sha256(content: str | bytes) -> str:
     return hashlib.sha256(content.encode() if isinstance(content, str) else content).hexdigest()
 
 
-def digest_files(paths: Iterable[Path]) -> str:
+_resolve = cache(Path.resolve)
+
+
+def resolved(path: Path) -> Path:
+    """As `Path.resolve`, which is slow. The links among sources do not change while a command runs."""
+    return _resolve(path.absolute())
+
+
+def _entry(path: Path) -> str:
     """By name and content, so that moving the checkout changes nothing."""
-    return sha256("\n".join(sorted(f"{path.name} {sha256(path.read_bytes())}" for path in paths)))
+    return f"{path.name} {sha256(path.read_bytes())}"
+
+
+def _combined(entries: Iterable[str]) -> str:
+    return sha256("\n".join(sorted(entries)))
+
+
+def digest_files(paths: Iterable[Path]) -> str:
+    return _combined(map(_entry, paths))
 
 
 @cache
-def _direct(needs: Needs, path: Path, _modified: int) -> frozenset[Path]:
-    """Cached, since a plan asks of the same few files a thousand times."""
-    return frozenset(file.resolve() for file in needs(path))
+def _examined(needs: Needs, path: Path, _changed: int, _size: int) -> tuple[str, frozenset[Path]]:
+    """Cached until the file changes, since a plan asks of the same few files a thousand times."""
+    return _entry(path), frozenset(map(resolved, needs(path)))
 
 
-def _closure(start: Iterable[Path], needs: Needs) -> set[Path]:
-    found: set[Path] = set()
-    pending = {path.resolve() for path in start}
+def _digest_closure(start: Iterable[Path], needs: Needs) -> str:
+    entries: dict[Path, str] = {}
+    pending = set(map(resolved, start))
     while pending:
-        found.add(path := pending.pop())
-        pending |= _direct(needs, path, path.stat().st_mtime_ns) - found
-    return found
+        status = (path := pending.pop()).stat()
+        entries[path], needed = _examined(needs, path, status.st_ctime_ns, status.st_size)
+        pending |= needed.difference(entries)
+    return _combined(entries.values())
 
 
 def _included(path: Path) -> Iterator[Path]:
@@ -44,9 +61,16 @@ def _included(path: Path) -> Iterator[Path]:
         yield from [candidate for candidate in (path.parent / name, COMMON / name) if candidate.is_file()][:1]
 
 
+def _inner_statements(node: ast.AST) -> Iterator[ast.AST]:
+    for block in ("body", "orelse", "handlers", "finalbody", "cases"):
+        yield from getattr(node, block, ())
+
+
 def _import_statements(source: bytes) -> list[tuple[int, str]]:
     """(leading dots, dotted name) for each module that a source may import. Imports for type checking do not run."""
     names: list[tuple[int, str]] = []
+    # Expressions are most of a tree, and matter only in the few files where a string may name a module.
+    children = ast.iter_child_nodes if re.search(rb"""["']noisebench[\w.]""", source) else _inner_statements
     pending: list[ast.AST] = list(ast.parse(source).body)
     while pending:
         node = pending.pop()
@@ -57,8 +81,8 @@ def _import_statements(source: bytes) -> list[tuple[int, str]]:
             names += [(node.level, ".".join(stem))] + [(node.level, ".".join([*stem, a.name])) for a in node.names]
         elif isinstance(node, ast.Constant):  # "noisebench.module:function" names what runs under Sage
             names += [(0, name) for name in re.findall(r"^(noisebench[\w.]+):\w+$", str(node.value))]
-        elif not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
-            pending += ast.iter_child_nodes(node)
+        elif not (isinstance(node, ast.If) and getattr(node.test, "id", None) == "TYPE_CHECKING"):
+            pending += children(node)
     return names
 
 
@@ -67,11 +91,12 @@ def _existing(folders: Iterable[Path], module: str) -> Iterator[Path]:
 
 
 def _imported(path: Path) -> Iterator[Path]:
-    for level, name in _import_statements(path.read_bytes()):
+    folders = [PACKAGE, *roots()]
+    for level, name in set(_import_statements(path.read_bytes())):
         if level:
             yield from _existing([path.parents[level - 1]], name)
         elif name.startswith("noisebench."):
-            yield from _existing([PACKAGE, *roots()], name.partition(".")[2])
+            yield from _existing(folders, name.partition(".")[2])
 
 
 def module_file(name: str) -> Path:
@@ -82,8 +107,8 @@ def module_file(name: str) -> Path:
 
 
 def c_digest(sources: Iterable[Path]) -> str:
-    return digest_files(_closure(sources, _included))
+    return _digest_closure(sources, _included)
 
 
 def python_digest(*modules: Path) -> str:
-    return digest_files(_closure(modules, _imported))
+    return _digest_closure(modules, _imported)

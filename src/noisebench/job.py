@@ -2,16 +2,22 @@
 
 import json
 import pkgutil
+import shlex
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from pydantic import BaseModel
+from pydantic_core import to_json
 
 from noisebench import layout
 from noisebench.errors import NoisebenchError
-from noisebench.files import write_if_changed
+from noisebench.files import PACKAGE, write_if_changed
 from noisebench.provision import ENVS
+
+# What a rule's shell runs. Compilers and implementations are started through noisebench.sandbox, in Docker or on the
+# host. So the rules' `conda:` lines only name the pins, and --software-deployment-method is not needed.
+RUN_JOB = shlex.join(["env", f"PYTHONPATH={PACKAGE.parent}", sys.executable, "-P", "-m", "noisebench.job"])
 
 
 class Job(BaseModel):
@@ -25,7 +31,7 @@ class Job(BaseModel):
 
     def description(self) -> str:
         kind = f"{type(self).__module__}:{type(self).__qualname__}"
-        return json.dumps({"kind": kind} | self.model_dump(mode="json"), indent=1) + "\n"
+        return to_json({"kind": kind} | self.model_dump(mode="json"), indent=1).decode() + "\n"
 
 
 def write_jobs(out: Path, jobs: Mapping[Path, tuple[Job, Sequence[Path]]]) -> None:

@@ -23,12 +23,8 @@ MODULES = {
 
 
 class Part:
-    def environments(self, paper: Paper) -> list[str]:
-        """The tool environments that its jobs need, so that they are set up where the user sees it."""
-        return []
-
     def plan(self, plan: "Plan", paper: Paper) -> list[Path]:
-        """Adds its jobs. The results that it returns come back as `Evidence.files(name)`."""
+        """Adds its jobs, with tools from `plan.sandbox_for`. What it returns comes back as `Evidence.files(name)`."""
         raise NotImplementedError
 
     def exhibits(self, paper: Paper, evidence: Evidence) -> Iterable[Exhibit]:

@@ -14,9 +14,14 @@ from noisebench.errors import InputError
 from noisebench.files import ROOT, locked, make_folder, write_atomically
 
 
+@cache
+def _file_in(chosen: str | None, config_home: str | None, _home: str | None) -> Path:
+    """Cached, since every look-up of a scheme comes through here."""
+    return Path(chosen or Path(config_home or Path.home() / ".config", "noisebench"), "folders")
+
+
 def registry_file() -> Path:
-    default = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "noisebench"
-    return Path(os.environ.get("NOISEBENCH_CONFIG") or default, "folders").absolute()
+    return _file_in(*map(os.environ.get, ("NOISEBENCH_CONFIG", "XDG_CONFIG_HOME", "HOME"))).absolute()
 
 
 def registered() -> list[Path]:

@@ -63,12 +63,6 @@ def attacks_on(paper: Paper) -> list[AttackEntry]:
     return [entry for entry in catalog.attacks().values() if schemes & set(entry.schemes)]
 
 
-def environments_needed(papers: list[Paper], backend: LatticeEstimator | None) -> set[str]:
-    """Besides the C tools."""
-    needed = {name for paper in papers for entry in attacks_on(paper) for name in entry.environments}
-    return (needed | ({"sage"} if backend or any(paper.study.exact for paper in papers) else set())) - {"c"}
-
-
 def _split(name: str, job: AttackJob, shards: int) -> Iterator[tuple[str, AttackJob]]:
     if shards == 1:
         yield name, job

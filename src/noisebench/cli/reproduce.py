@@ -13,11 +13,10 @@ from noisebench.files import ROOT
 from noisebench.fingerprint import sha256
 from noisebench.gpu.imported import host_records
 from noisebench.options import Containers
-from noisebench.plan import Settings
+from noisebench.plan import Plan, Settings
 from noisebench.report.summary import counts_table, headline
 from noisebench.sage import LatticeEstimator
 from noisebench.sandbox import Sandbox
-from noisebench.security_plan import environments_needed
 
 
 def _close(chapters: Sequence[Chapter], out: Path, as_json: bool, **more: object) -> None:
@@ -37,25 +36,22 @@ def _close(chapters: Sequence[Chapter], out: Path, as_json: bool, **more: object
 
 def reproduce(settings: Settings, profile: str, as_json: bool) -> None:
     papers, folder = [paper.name for paper in settings.chosen_papers()], profile_folder(profile)
-    backend = LatticeEstimator.find(settings.lattice_estimator)
+    backend, out = LatticeEstimator.find(settings.lattice_estimator), settings.out.resolve()
     host_records(settings.out)  # a damaged one is refused before any work
     with exclusive(settings.out) as lock:
         in_docker = Sandbox.prepare(settings.containers).image is not None
-        needed = [*environments_needed(settings.chosen_papers(), backend)]
-        for paper in settings.chosen_papers():
-            needed += [name for part in settings.chosen_parts().values() for name in part.environments(paper)]
-        for environment in dict.fromkeys(needed):  # here, where the user sees it
-            Sandbox.prepare(settings.containers, environment)
         if settings.containers == Containers.AUTO and not in_docker:
             messages.print("No Docker engine answers, so the pinned tools run on the host; the results will say so.")
-        decided = {
-            "containers": Containers.DOCKER if in_docker else Containers.OFF,
-            "out": settings.out.resolve(),
-            "lattice_estimator": backend and backend.package,
-        }
-        jobs = run_workflow(ROOT / "Snakefile", settings.model_copy(update=decided), settings.out, folder, lock)
+        containers = Containers.DOCKER if in_docker else Containers.OFF
+        decided = {"containers": containers, "out": out, "lattice_estimator": backend and backend.package}
+        settings = settings.model_copy(update=decided)
+        plan = Plan(settings)  # here and not under Snakemake, so that the user sees the tools being set up
+        if backend:
+            plan.sandbox_for("sage")
+        plan.write_jobs(out)
+        jobs = run_workflow(ROOT / "Snakefile", settings, out, folder, lock)
         messages.print(f"{jobs} jobs ran." if jobs else "Nothing changed, so no job ran.")
-        _close(load_chapters(settings.out, papers), settings.out.resolve(), as_json, jobs=jobs)
+        _close(load_chapters(out, papers), out, as_json, jobs=jobs)
 
 
 def report(out: Path, as_json: bool) -> None:

@@ -64,12 +64,15 @@ def _follow(lines: Iterator[str]) -> _Run:
 
 
 def run_workflow(snakefile: Path, settings: BaseModel, out: Path, profile: Path, lock: int) -> int:
-    """Returns the number of jobs that ran. `settings` become Snakemake's `config`, and `lock` is from `exclusive`."""
+    """Runs the jobs that are described in `out`, and returns how many ran.
+
+    `settings` become Snakemake's `config`, and `lock` is from `exclusive`.
+    """
     log_path = make_folder(out / "logs") / "snakemake.log"
     write_atomically(out / "settings.json", settings.model_dump_json(indent=1) + "\n")
     command = [sys.executable, "-P", "-m", "noisebench.cli.unthrottled", "--snakefile", str(snakefile), "--nocolor"]
     # Snakemake's own lock outlives a killed run. Ours does not, and Snakemake inherits it.
-    command += ["--profile", str(profile), "--configfile", "settings.json", "--nolock"]
+    command += ["--profile", str(profile), "--configfile", "settings.json", "--config", "planned=True", "--nolock"]
     environment = os.environ | {"PYTHONPATH": str(PACKAGE.parent), "NOISEBENCH_PATH": catalog.search_path()}
     environment["NOISEBENCH_CACHE"] = str(cache_folder())
     if yaml.safe_load((profile / "config.yaml").read_bytes()).get("executor") == "slurm":

@@ -65,10 +65,6 @@ class ImportJob(Job):
         GpuTimings.load(self.source).save(output)
 
 
-def _schemes(paper: Paper) -> list[Manifest]:
-    return [manifest for manifest in paper.schemes if manifest.gpu]
-
-
 def _add(plan: "Plan", job: Job, paper: Paper, name: str, inputs: list[Path]) -> Path:
     plan.add(job, [paper.name, name], inputs)
     return Path("gpu", paper.name, f"{name}.json")
@@ -99,15 +95,12 @@ def _add_kernels(plan: "Plan", paper: Paper, manifest: Manifest, backend: str) -
 
 
 class GpuPart(Part):
-    def environments(self, paper: Paper) -> list[str]:
-        return host.backends() if _schemes(paper) else []
-
     def plan(self, plan: "Plan", paper: Paper) -> list[Path]:
-        schemes = {manifest.name: manifest for manifest in _schemes(paper)}
+        schemes = {manifest.name: manifest for manifest in paper.schemes if manifest.gpu}
         results = [_add_kernels(plan, paper, one, backend) for one in schemes.values() for backend in host.backends()]
-        for path, record in host_records(Path()).items():  # the workflow runs in the folder of results
+        for path, record in host_records(plan.settings.out).items():
             if record.scheme in schemes:
-                job = ImportJob(source_digest=digest_files([path]), source=path)
+                job = ImportJob(source_digest=digest_files([path]), source=path.relative_to(plan.settings.out))
                 results.append(_add(plan, job, paper, f"{IMPORTED}{job.source_digest[:12]}", []))
         return results
 

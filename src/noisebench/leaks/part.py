@@ -67,9 +67,6 @@ def _choices(manifest: Manifest, effort: Effort) -> Iterator[Choice]:
 
 
 class LeaksPart(Part):
-    def environments(self, paper: Paper) -> list[str]:
-        return [ENVIRONMENT] if any(map(_has_secrets, paper.schemes)) else []
-
     def plan(self, plan: "Plan", paper: Paper) -> list[Path]:
         results = []
         for manifest in filter(_has_secrets, paper.schemes):

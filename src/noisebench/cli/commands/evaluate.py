@@ -1,6 +1,5 @@
 """The command that evaluates parameter sets."""
 
-import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -46,10 +45,7 @@ def evaluate(
     from noisebench.evaluate.sets import read_sets
     from noisebench.parameters import parse_words
 
-    # First, so that bad input is refused at once. The collector would double the time of a large file.
-    gc.disable()
-    given = read_sets(source, parse_words(words or []))
-    gc.enable()
+    given = read_sets(source, parse_words(words or []))  # first, so that bad input is refused at once
 
     from noisebench.cli import evaluate
     from noisebench.evaluate.records import Options
