@@ -11,16 +11,17 @@ from typing import Any
 import pandas as pd
 
 from noisebench import catalog, layout, security
+from noisebench.cases import Experiment
 from noisebench.chapter import load_chapters
 from noisebench.cli.bench import ROUNDS, bench_cases
-from noisebench.errors import Failure, InputError, NoisebenchError, Unavailable, unknown
+from noisebench.errors import Failure, InputError, NoisebenchError, Unavailable
 from noisebench.evaluate import run
 from noisebench.evaluate.flat import flat_rows
-from noisebench.evaluate.records import EVALUATION, Evaluation, Options, Speed
+from noisebench.evaluate.records import EVALUATION, Evaluation, Options
 from noisebench.evaluate.sets import expand, read_sets
-from noisebench.evaluate.timing import time_cases
-from noisebench.options import Containers, CostModel
-from noisebench.records import Timings
+from noisebench.measure import verify_and_measure
+from noisebench.options import Containers, CostModel, named
+from noisebench.records import Speed, Timings
 from noisebench.sandbox import Sandbox
 from noisebench.tabular import Row, tidy
 
@@ -40,18 +41,6 @@ __all__ = [
 
 Folder = str | Path
 Sets = str | Path | pd.DataFrame | Iterable[Mapping[str, object]]
-
-
-def _cost_model(name: str) -> CostModel:
-    if name not in list(CostModel):
-        raise unknown("cost model", name, CostModel)
-    return CostModel(name)
-
-
-def _containers(name: str) -> Containers:
-    if name not in list(Containers):
-        raise unknown("choice of containers", name, Containers)
-    return Containers(name)
 
 
 def _with_parameters(row: Mapping[str, Any]) -> dict[str, Any]:
@@ -80,7 +69,7 @@ def _frame(rows: Iterable[Mapping[str, Any]], columns: list[str] | None = None) 
 
 def estimate(subject: str, /, *, cost_model: str = "matzov", **parameters: object) -> pd.DataFrame:
     """A row for each attack on a scheme or a problem. `security` and `complete` are the same in every row."""
-    found = security.estimate(subject, parameters, _cost_model(cost_model))
+    found = security.estimate(subject, parameters, named("cost model", cost_model, CostModel))
     whole = {"security": found.security, "complete": found.complete}
     frame = _frame(
         cost.model_dump() | {"log2_cost": cost.log2_cost, "counts": cost.counts} | whole for cost in found.attacks
@@ -110,11 +99,10 @@ def bench(
 ) -> pd.DataFrame:
     """A row for each implementation and operation, or for those that are named. Look at `status` first."""
     manifest = catalog.manifest(scheme)
-    p = manifest.parameters(parameters)
-    if obstacle := p.too_slow_to_time():
-        raise InputError(obstacle)
-    cases = bench_cases(manifest, str(p).split(), [impl] if impl else [], [operation] if operation else [], None, 1)
-    return _frame(_timing_rows(time_cases(cases, Sandbox.prepare(_containers(containers)), ROUNDS))[: len(cases)])
+    p = manifest.parameters(parameters).to_run()
+    cases = bench_cases(manifest, p, [impl] if impl else [], [operation] if operation else [], None, 1)
+    sandbox = Sandbox.prepare(named("choice of containers", containers, Containers))
+    return _frame(_timing_rows(verify_and_measure(Experiment.of("bench", cases, rounds=ROUNDS), sandbox))[: len(cases)])
 
 
 def _cell(value: object) -> str:
@@ -170,14 +158,14 @@ def evaluate(
     if profile and out is None:
         raise InputError("a profile needs `out`, in a place that every node can reach")
     options = Options(
-        cost_model=_cost_model(cost_model),
+        cost_model=named("cost model", cost_model, CostModel),
         estimates_only=estimates_only,
         published=published,
         impl=impl,
         operation=operation,
         hardware=hardware,
         device=device,
-        containers=_containers(containers),
+        containers=named("choice of containers", containers, Containers),
         profile=profile,
     )
     with tempfile.TemporaryDirectory() as scratch:
@@ -206,7 +194,7 @@ def search(
     goal = Goal(
         scheme=scheme,
         security=security,
-        cost_model=_cost_model(cost_model),
+        cost_model=named("cost model", cost_model, CostModel),
         fixed=fixed,
         max_key_bytes=max_key_bytes,
         max_output_bytes=max_output_bytes,
@@ -214,7 +202,7 @@ def search(
         impl=impl,
         operation=operation,
     )
-    answer = command.search(goal, _containers(containers))
+    answer = command.search(goal, named("choice of containers", containers, Containers))
     rows = answer.rows()
     frame = _frame(map(_with_parameters, rows), None if rows else ["rank", "scheme", "security", "speed"])
     frame.attrs.update(space=answer.space, warnings=answer.warnings)

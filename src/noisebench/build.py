@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from noisebench import provision
 from noisebench.catalog import Manifest, roots
 from noisebench.errors import Failure, InputError
-from noisebench.files import cache_folder, locked, make_folder
+from noisebench.files import between_timings, cache_folder, locked, make_folder
 from noisebench.fingerprint import COMMON, c_digest, digest_files, resolved, sha256
 from noisebench.machine import ISAS
 from noisebench.parameters import Parameters
@@ -103,6 +103,12 @@ def _digest(sources: list[Path]) -> str:
     return c_digest([*sources, COMMON / "CMakeLists.txt"])
 
 
+def pinned_libc_flag() -> str:
+    """Links a program to the compiler's own C library, and not to the host's."""
+    (loader,) = provision.environment("c").glob("*-conda-linux-gnu/sysroot/lib64/ld-linux-*")
+    return f"-Wl,--dynamic-linker={loader},--disable-new-dtags,-rpath={loader.parent}"
+
+
 def driver_recipe(compiler: Compiler) -> Recipe:
     sources = sorted((COMMON / "driver").glob("*.c"))
     compiler = Compiler(name=compiler.name, optimisation="-O2", sanitize=compiler.sanitize)
@@ -165,7 +171,7 @@ def build(recipe: Recipe, folder: Path, sandbox: Sandbox) -> Build:
         configure += [f"-D{name}={value}" for name, value in settings.items()]
         steps = [configure, ["cmake", "--build", temporary], [str(recipe.compiler.program()), "--version"]]
         shell = ["bash", "-c", " >&2 && ".join(map(shlex.join, steps))]
-        with locked(cache_folder() / "timing.lock", shared=True):
+        with between_timings():
             done = sandbox.run(shell, reads=[*roots(), *other_tools], writes=[work])
         if done.returncode:
             raise Failure(f"{recipe.name} does not build:\n{done.stderr}")

@@ -67,9 +67,9 @@ class Experiment(BaseModel):
     profile_samples: int = 0  # if set, each case on one thread is also profiled, after the timing
 
     @classmethod
-    def of(cls, name: str, cases: Iterable[Case], effort: Effort = "quick") -> "Experiment":
+    def of(cls, name: str, cases: Iterable[Case], effort: Effort = "quick", rounds: int = 0) -> "Experiment":
         distinct = {one.key: one for one in [*cases, *baselines()]}
-        return cls(name=name, cases=list(distinct.values()), rounds=101 if effort == "quick" else 1001)
+        return cls(name=name, cases=list(distinct.values()), rounds=rounds or (101 if effort == "quick" else 1001))
 
 
 class Choice(BaseModel):

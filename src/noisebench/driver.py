@@ -6,19 +6,18 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from noisebench import machine
+from noisebench import layout, machine
 from noisebench.build import BINARY, RECORD, Compiler, Recipe, cached_build, driver_recipe
 from noisebench.errors import Failure
 from noisebench.fingerprint import sha256
 from noisebench.parameters import Parameters, as_words
 from noisebench.records import Build
 from noisebench.sandbox import Sandbox
-from noisebench.scheme import Call, Script, Workload
+from noisebench.scheme import Call, Script, Workload, as_bytes
 
 
 def _encoded(command: str, call: Call) -> str:
-    inputs = (item.to_bytes(8, "little") if isinstance(item, int) else item for item in call.inputs)
-    return " ".join([command, call.operation, str(call.output), *(item.hex() or "-" for item in inputs)])
+    return " ".join([command, call.operation, str(call.output), *(as_bytes(item).hex() or "-" for item in call.inputs)])
 
 
 def pin_command() -> str:
@@ -57,6 +56,11 @@ class Driver:
     def cached(cls, sandbox: Sandbox, compiler: Compiler | None = None) -> "Driver":
         """A driver that builds what it needs, in the cache."""
         return cls(sandbox, lambda recipe: cached_build(recipe, sandbox), compiler or Compiler())
+
+    @classmethod
+    def planned(cls, sandbox: Sandbox) -> "Driver":
+        """For a workflow's job, whose builds are in the output folder."""
+        return cls(sandbox, lambda recipe: layout.build_folder(recipe.name), Compiler())
 
     def build_record(self, recipe: Recipe) -> Build:
         """With the digest of the binary as it is now, so that a later change to it shows."""

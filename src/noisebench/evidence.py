@@ -8,7 +8,7 @@ from typing import Any
 from noisebench.cases import Case
 from noisebench.claims import Claim
 from noisebench.records import Clock, Interval, Measurement, Provenance, Record, Timings
-from noisebench.stats import paired_ratio
+from noisebench.stats import time_ratio
 
 
 class Missing(Exception):
@@ -91,8 +91,7 @@ class Evidence:
 
     def ratio(self, experiment: str, above: Case, below: Case) -> Interval:
         """The time of `above` over that of `below`, each for one byte or operation, paired round by round."""
-        top, bottom = self.timing(experiment, above).record, self.timing(experiment, below).record
-        return paired_ratio(top.samples, bottom.samples) * (bottom.work / top.work)
+        return time_ratio(self.timing(experiment, above).record, self.timing(experiment, below).record)
 
     def computed(self, name: str) -> dict[str, Any]:
         if name not in self.computations:

@@ -8,7 +8,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, model_validator
 
-from noisebench.records import Interval
+from noisebench.records import Interval, Speed
 
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_.-]*$")]  # part of a file's name
 
@@ -22,7 +22,7 @@ def number(value: float, digits: int = 3) -> str:
     return f"{value:.{max(0, digits - 1 - math.floor(math.log10(abs(value))))}f}"
 
 
-def with_interval(value: Interval) -> str:
+def with_interval(value: Interval | Speed) -> str:
     return f"{number(value.median)} [{number(value.low)}, {number(value.high)}]"
 
 

@@ -2,9 +2,11 @@
 
 import fcntl
 import os
+import shutil
+import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from noisebench.errors import InputError
@@ -58,3 +60,21 @@ def locked(path: Path, *, shared: bool = False, waiting: str = "") -> Iterator[i
                 print(waiting, file=sys.stderr)
             fcntl.flock(file, mode)
         yield file.fileno()
+
+
+def timing_alone() -> AbstractContextManager[int]:
+    """While this is held, no other noisebench with this cache builds or times."""
+    return locked(cache_folder() / "timing.lock", waiting="Waiting for another noisebench to finish building or timing")
+
+
+def between_timings() -> AbstractContextManager[int]:
+    """For heavy work, which may run beside its like, and not beside a timing."""
+    return locked(cache_folder() / "timing.lock", shared=True)
+
+
+def git_revision(checkout: Path, digits: int) -> str | None:
+    """With "+changes" if the working tree differs. None if the folder is no checkout, or git is absent."""
+    if not ((checkout / ".git").exists() and shutil.which("git")):
+        return None
+    describe = ["describe", "--always", f"--abbrev={digits}", "--exclude=*", "--dirty=+changes"]
+    return subprocess.run(["git", "-C", checkout, *describe], capture_output=True, text=True).stdout.strip() or None

@@ -5,6 +5,7 @@ import platform
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ ISAS = {
     "neon": Isa("aarch64", ("asimd",)),
     "neon-pmull": Isa("aarch64", ("asimd", "pmull", "aes"), ("-march=armv8-a+crypto",)),
 }
+BEYOND_VALGRIND = {"avx512f": "AVX-512", "vpclmulqdq": "VPCLMULQDQ", "vaes": "VAES", "gfni": "GFNI"}
 
 
 def architecture() -> str:
@@ -74,6 +76,11 @@ def why_not(isa: str) -> str | None:
     return f"this CPU lacks {', '.join(missing)}" if missing else None
 
 
+def beyond_valgrind(isa: str) -> str | None:
+    """The first of its features that valgrind cannot run, if any."""
+    return next((name for feature, name in BEYOND_VALGRIND.items() if feature in ISAS[isa].features), None)
+
+
 def usable_cpus() -> list[int]:
     """One logical CPU for each core that this process may use: two threads on one core are not two cores."""
     cores: dict[str, int] = {}
@@ -81,3 +88,14 @@ def usable_cpus() -> list[int]:
         siblings = Path(f"/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list")
         cores.setdefault(siblings.read_text() if siblings.exists() else str(cpu), cpu)
     return list(cores.values())
+
+
+def description() -> dict[str, Any]:
+    """The fields of `records.Machine`, which a bare GPU host cannot import."""
+    return {
+        "cpu": cpu_model(),
+        "architecture": architecture(),
+        "features": sorted(cpu_features()),
+        "cores": len(usable_cpus()),
+        "kernel": platform.release(),
+    }

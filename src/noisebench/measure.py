@@ -9,16 +9,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from noisebench.build import Recipe
-from noisebench.cases import Choice, Experiment, baselines
+from noisebench.cases import Choice, Experiment, baselines, choose
 from noisebench.driver import Driver, case_commands, checked, open_command, pin_command
 from noisebench.errors import Failure
-from noisebench.files import cache_folder, locked
+from noisebench.files import cache_folder, timing_alone
 from noisebench.profiling import profile
 from noisebench.provenance import provenance
 from noisebench.records import Clock, Measurement, Subject, Timings, Usage
+from noisebench.sandbox import Sandbox
 from noisebench.scheme import Workload
-from noisebench.stats import elapsed, median_interval, paired_ratio
-from noisebench.verify import workload
+from noisebench.stats import elapsed, median_interval, time_ratio
+from noisebench.verify import verify, workload
 
 COMMAND_BYTES = 4 << 20
 COMMAND_OPERATIONS = 100
@@ -92,7 +93,7 @@ def _summarise(results: Sequence[Measurement], interleaved: bool) -> None:
         result.time_ns = median_interval(result.nanoseconds) * (1 / result.work)
         for field, baseline in zip(("vs_chacha20", "vs_aes"), baselines(), strict=True):
             if interleaved and (other := by_key.get(baseline.key)):
-                setattr(result, field, paired_ratio(result.samples, other.samples) * (other.work / result.work))
+                setattr(result, field, time_ratio(result, other))
 
 
 def measure(driver: Driver, experiment: Experiment, choices: Sequence[Choice], subjects: Sequence[Subject]) -> Timings:
@@ -109,7 +110,7 @@ def measure(driver: Driver, experiment: Experiment, choices: Sequence[Choice], s
             result.per = "byte" if load.per_byte else "op"
             timed.append(_Timed(choice, choice.recipe, load, result))
     driver.invocation([])  # a build takes the lock too, so the driver's must come first
-    with locked(cache_folder() / "timing.lock", waiting="Waiting for another noisebench to finish building or timing"):
+    with timing_alone():
         clock, usage = (_whole_commands if experiment.whole_commands else _in_process)(driver, experiment, timed)
         for one in timed:
             if experiment.profile_samples and one.choice.case.threads == 1 and one.choice.case not in baselines():
@@ -123,3 +124,9 @@ def measure(driver: Driver, experiment: Experiment, choices: Sequence[Choice], s
         usage=usage,
         measurements=results,
     )
+
+
+def verify_and_measure(experiment: Experiment, sandbox: Sandbox) -> Timings:
+    """Outside the workflow, with builds from the cache."""
+    driver, choices = Driver.cached(sandbox), [choose(one) for one in experiment.cases]
+    return measure(driver, experiment, choices, verify(driver, choices))

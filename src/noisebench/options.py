@@ -1,9 +1,12 @@
 """Choices that the command line and the workflow share."""
 
 from enum import StrEnum
-from typing import Literal
+from typing import Literal, TypeVar
+
+from noisebench.errors import unknown
 
 Effort = Literal["quick", "full"]
+Option = TypeVar("Option", bound=StrEnum)
 ATTACK_SECONDS = 120.0  # of CPU time, for each of lattice-estimator's attacks
 
 
@@ -26,3 +29,11 @@ class PartName(StrEnum):
     GPU = "gpu"
     LEAKS = "leaks"
     SEARCH = "search"
+
+
+def named(kind: str, name: str, options: type[Option]) -> Option:
+    """For a name that does not come from the command line, which checks its own."""
+    try:
+        return options(str(name).lower())
+    except ValueError:
+        raise unknown(kind, str(name), options) from None

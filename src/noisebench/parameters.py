@@ -127,5 +127,11 @@ class Parameters(BaseModel):
         """The limit that a valid set is above, if checking and timing it would take hours. It can be estimated."""
         return None
 
+    def to_run(self) -> Self:
+        """The set itself, for a command that would run it. Refused if it is too slow for that."""
+        if reason := self.too_slow_to_time():
+            raise InputError(reason)
+        return self
+
     def __str__(self) -> str:
         return as_words(self.values())

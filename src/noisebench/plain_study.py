@@ -14,7 +14,7 @@ from noisebench.catalog import Manifest
 from noisebench.claims import Question, read_claims
 from noisebench.errors import InputError, unknown
 from noisebench.evidence import Evidence, Timing
-from noisebench.options import CostModel
+from noisebench.options import CostModel, named
 from noisebench.outcomes import Context, Measured, Outcome, Recomputed
 from noisebench.parameters import Parameters
 from noisebench.security import estimate
@@ -52,10 +52,7 @@ class _Reading:
         return self.claim.kind == "derived" and self.claim.quantity.lower() == SECURITY
 
     def cost_model(self) -> CostModel:
-        name = self.words.get("cost_model", CostModel.MATZOV).lower()
-        if name not in list(CostModel):
-            raise unknown("cost model", name, CostModel)
-        return CostModel(name)
+        return named("cost model", self.words.get("cost_model", CostModel.MATZOV), CostModel)
 
     def case(self) -> Case:
         usual = "paper" if "paper" in self.manifest.implementations else self.manifest.default_impl

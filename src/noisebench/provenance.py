@@ -2,21 +2,19 @@
 
 import json
 import platform
-import shutil
-import subprocess
 from datetime import UTC, datetime
 from importlib import metadata
 
 from noisebench import machine, provision
-from noisebench.files import ROOT
+from noisebench.errors import Failure
+from noisebench.files import ROOT, git_revision
 from noisebench.records import Machine, Provenance
 from noisebench.sandbox import Sandbox
 
 
 def commit() -> str:
-    if (ROOT / ".git").exists() and shutil.which("git"):
-        describe = ["git", "-C", str(ROOT), "describe", "--always", "--abbrev=40", "--exclude=*", "--dirty=+changes"]
-        return subprocess.run(describe, capture_output=True, text=True).stdout.strip() or "unknown"
+    if revision := git_revision(ROOT, digits=40):
+        return revision
     installed = next(iter(metadata.distributions(name="noisebench")), None)
     if not installed:
         return "unknown"
@@ -25,13 +23,14 @@ def commit() -> str:
 
 
 def this_machine() -> Machine:
-    return Machine(
-        cpu=machine.cpu_model(),
-        architecture=machine.architecture(),
-        features=sorted(machine.cpu_features()),
-        cores=len(machine.usable_cpus()),
-        kernel=platform.release(),
-    )
+    return Machine(**machine.description())
+
+
+def require_cpu(planned: Machine) -> None:
+    """A job's builds were chosen for the CPU that planned it, and a cluster may send it to another."""
+    here = this_machine()
+    if (here.cpu, here.features) != (planned.cpu, planned.features):
+        raise Failure(f"this job was planned for another CPU ({planned.cpu}) than {here.cpu}")
 
 
 def provenance(sandbox: Sandbox | None) -> Provenance:

@@ -132,3 +132,40 @@ class Timings(Record):
     clock: Clock
     usage: Usage | None = None
     measurements: list[Measurement]
+
+
+class Speed(BaseModel):
+    """A measurement's figures without its samples, as the commands give them."""
+
+    operation: str
+    impl: str
+    built_from: str
+    isa: str
+    fallback: str
+    unit: str
+    median: float
+    low: float
+    high: float
+    nanoseconds: float
+    vs_chacha20: float | None
+    vs_aes: float | None
+    clock: str
+    cpu: str
+
+    @classmethod
+    def of(cls, taken: Measurement, timings: Timings) -> Self | None:
+        """None if it was not timed."""
+        if not (taken.build and taken.time and taken.time_ns):
+            return None
+        return cls(
+            **taken.model_dump(include={"operation", "impl", "fallback"}),
+            **taken.time.model_dump(),
+            built_from=taken.build.impl,
+            isa=taken.build.isa,
+            unit=f"{timings.clock.unit}/{taken.per}",
+            nanoseconds=taken.time_ns.median,
+            vs_chacha20=taken.vs_chacha20 and taken.vs_chacha20.median,
+            vs_aes=taken.vs_aes and taken.vs_aes.median,
+            clock=timings.clock.name,
+            cpu=timings.provenance.machine.cpu,
+        )

@@ -4,7 +4,6 @@ import importlib.util
 import json
 import os
 import shutil
-import subprocess
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,7 +12,7 @@ from typing import Any
 
 from noisebench.catalog import roots
 from noisebench.errors import Failure, InputError
-from noisebench.files import PACKAGE, cache_folder, locked, make_folder, write_atomically
+from noisebench.files import PACKAGE, cache_folder, git_revision, locked, make_folder, write_atomically
 from noisebench.fingerprint import digest_files, sha256
 from noisebench.options import ATTACK_SECONDS, Containers
 from noisebench.sandbox import SCRATCH, Sandbox
@@ -77,11 +76,7 @@ class LatticeEstimator:
 
     @property
     def commit(self) -> str:
-        if (self.package.parent / ".git").exists() and shutil.which("git"):
-            describe = ["git", "-C", str(self.package), "describe", "--always", "--exclude=*", "--dirty=+changes"]
-            if described := subprocess.run(describe, capture_output=True, text=True).stdout.strip():
-                return described
-        return f"sources {self.source_digest[:10]}"
+        return git_revision(self.package.parent, digits=7) or f"sources {self.source_digest[:10]}"
 
     def call(self, function: str, arguments: Mapping[str, object]) -> Any:
         """As `Sage.call`, with `import estimator` possible."""

@@ -21,6 +21,11 @@ class Rejected(Exception):
     """Raised by a model where C returns NB_REJECTED."""
 
 
+def as_bytes(item: bytes | int) -> bytes:
+    """One of a call's inputs, as C gets it."""
+    return item.to_bytes(8, "little") if isinstance(item, int) else item
+
+
 class Call:
     """An operation, its inputs, and the number of bytes that it must return."""
 

@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Iterable, Sequence
 
 from noisebench.errors import Failure
-from noisebench.records import Interval
+from noisebench.records import Interval, Measurement
 
 
 def elapsed(start: int, end: int) -> int | None:
@@ -28,3 +28,8 @@ def median_interval(samples: Iterable[float | None]) -> Interval:
 def paired_ratio(above: Sequence[float | None], below: Sequence[float | None]) -> Interval:
     """Round by round, so that a drift in the machine's speed cancels."""
     return median_interval(a / b for a, b in zip(above, below, strict=True) if a and b)
+
+
+def time_ratio(above: Measurement, below: Measurement) -> Interval:
+    """Of two cases of one experiment, each for one byte or operation."""
+    return paired_ratio(above.samples, below.samples) * (below.work / above.work)

@@ -19,10 +19,11 @@ from noisebench.chapter import Chapter
 from noisebench.claims import read_claims
 from noisebench.cli import evaluate as command
 from noisebench.evaluate.gather import mark_front
-from noisebench.evaluate.records import Evaluation, Result, Speed
+from noisebench.evaluate.records import Evaluation, Result
 from noisebench.evaluate.sets import read_sets
 from noisebench.evidence import Evidence
 from noisebench.exhibits import Table
+from noisebench.records import Speed
 from noisebench.report.latex import as_latex
 
 NAME = "=é a_b 50% <i>/$(touch x) \\input{y} #1 & λ 漢"

@@ -1,6 +1,7 @@
 """The statistics, on simulated processes whose true change is known."""
 
 import math
+from contextlib import nullcontext
 from pathlib import Path
 from random import Random
 
@@ -23,9 +24,9 @@ from noisebench.verify import workload
 
 
 @pytest.fixture
-def simulate(tmp_path, monkeypatch):
+def simulate(monkeypatch):
     """Each process has a bias of its own and one of its load order, and one in 20 is off by up to a fifth."""
-    monkeypatch.setattr(duel, "cache_folder", lambda: tmp_path)  # nothing is timed, so wait for no timing lock
+    monkeypatch.setattr(duel, "timing_alone", nullcontext)  # nothing is timed, so wait for no timing lock
     rng = Random(1)
 
     def simulate(changes, spread=0.015, seconds=1000, same_binary=False, **options):

@@ -10,8 +10,8 @@ from noisebench.errors import Failure, InputError, Unavailable
 from noisebench.exhibits import number, with_interval
 from noisebench.measure import measure
 from noisebench.options import Containers
-from noisebench.parameters import as_words, parse_words
-from noisebench.records import Measurement, Timings
+from noisebench.parameters import Parameters, as_words, parse_words
+from noisebench.records import Measurement, Speed, Timings
 from noisebench.sandbox import Sandbox
 from noisebench.verify import verify
 
@@ -19,11 +19,8 @@ ROUNDS = 401
 
 
 def bench_cases(
-    manifest: Manifest, words: list[str], impls: list[str], operations: list[str], isa: str | None, threads: int
+    manifest: Manifest, p: Parameters, impls: list[str], operations: list[str], isa: str | None, threads: int
 ) -> list[Case]:
-    p = manifest.parameters(parse_words(words))
-    if reason := p.too_slow_to_time():
-        raise InputError(reason)
     able = [
         kind
         for kind, implementation in manifest.implementations.items()
@@ -55,22 +52,14 @@ def _by_compiler(cases: list[Case], asked: list[str], compilers: bool) -> list[l
     return [[choose(one) for one in cases], *([choose(one, compiler) for one in own] for compiler in others)]
 
 
-def as_fields(one: Measurement, timings: Timings, compiler: str = Compiler().label) -> dict[str, object]:
-    assert one.build and one.time and one.time_ns
+def _as_fields(one: Measurement, compiler: str, timings: Timings) -> dict[str, object]:
+    speed = Speed.of(one, timings)
+    assert speed
     return {
-        **one.model_dump(include={"scheme", "parameters", "impl", "operation", "threads", "fallback"}),
-        "isa": one.build.isa,
-        "built_from": one.build.impl,
+        **one.model_dump(include={"scheme", "parameters", "threads"}),
+        **speed.model_dump(),
         "compiler": compiler,
-        "unit": f"{timings.clock.unit}/{one.per}",
-        **one.time.model_dump(),
-        "clock": timings.clock.name,
-        "nanoseconds": one.time_ns.median,
-        "vs_chacha20": one.vs_chacha20 and one.vs_chacha20.median,
-        "vs_aes": one.vs_aes and one.vs_aes.median,
-        "cpu": timings.provenance.machine.cpu,
-        "environment": timings.provenance.environment,
-        "image": timings.provenance.image,
+        **timings.provenance.model_dump(include={"environment", "image"}),
     }
 
 
@@ -93,9 +82,10 @@ def bench(
     as_json: bool,
     compilers: bool = False,
 ) -> None:
-    cases = bench_cases(catalog.manifest(scheme), words, impls, operations, isa, threads)
+    manifest = catalog.manifest(scheme)
+    cases = bench_cases(manifest, manifest.parameters(parse_words(words)).to_run(), impls, operations, isa, threads)
     asked = [one.key for one in cases]
-    experiment = Experiment.of("bench", cases).model_copy(update={"rounds": ROUNDS})
+    experiment = Experiment.of("bench", cases, rounds=ROUNDS)
     groups = _by_compiler(experiment.cases, asked, compilers)
     choices = [choice for group in groups for choice in group]
     driver = Driver.cached(Sandbox.prepare(containers))
@@ -113,7 +103,7 @@ def bench(
     timed = [(one, compiler) for one, compiler in results if one.key in asked and one.status == "ok"]
     timed.sort(key=lambda result: asked.index(result[0].key))
     if as_json:
-        print_json([as_fields(one, timings, compiler) for one, compiler in timed])
+        print_json([_as_fields(one, compiler, timings) for one, compiler in timed])
     elif timed:
         where = "in Docker" if timings.provenance.image else "with no container"
         print(f"{cases[0].scheme} {as_words(cases[0].parameters)}, on {timings.provenance.machine.cpu}, {where}")

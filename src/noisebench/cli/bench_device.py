@@ -4,7 +4,7 @@ import statistics
 from dataclasses import replace
 
 from noisebench import catalog
-from noisebench.cases import Experiment, choose
+from noisebench.cases import Experiment
 from noisebench.cli.output import messages, print_json, print_table
 from noisebench.driver import Driver
 from noisebench.errors import Failure, InputError, Unavailable
@@ -12,18 +12,15 @@ from noisebench.exhibits import with_interval
 from noisebench.gpu import exhibits, host
 from noisebench.gpu.records import GpuMeasurement, GpuTimings
 from noisebench.gpu.task import main_operations
-from noisebench.measure import measure
+from noisebench.measure import verify_and_measure
 from noisebench.options import Containers
 from noisebench.parameters import parse_words
 from noisebench.sandbox import Sandbox
-from noisebench.verify import verify
 
 
-def _baselines(driver: Driver) -> dict[str, float | None]:
+def _baselines(sandbox: Sandbox) -> dict[str, float | None]:
     """Nanoseconds a byte on one core of the host. No device can be interleaved with them in one process."""
-    experiment = Experiment.of("baselines", [])
-    choices = [choose(one) for one in experiment.cases]
-    timed = measure(driver, experiment, choices, verify(driver, choices)).measurements
+    timed = verify_and_measure(Experiment.of("baselines", []), sandbox).measurements
     times = (one.time_ns.median if one.time_ns else None for one in timed)
     return dict(zip(("vs_chacha20", "vs_aes"), times, strict=True))
 
@@ -86,7 +83,7 @@ def bench(
         for problem in record.problems(outcome):
             messages.print(f"{outcome}: {problem}")
     if as_json:
-        baselines = _baselines(driver) if record.largest else {}
+        baselines = _baselines(driver.sandbox) if record.largest else {}
         print_json([_as_json(one, record, baselines) for one in record.largest.values()])
     elif record.largest:
         _print(record)

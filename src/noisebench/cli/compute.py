@@ -20,9 +20,7 @@ from noisebench.verify import disagreements
 
 
 def _verified(manifest: Manifest, p: Parameters, impl: str, isa: str | None) -> tuple[Driver, Recipe, set[str]]:
-    if reason := p.too_slow_to_time():
-        raise InputError(reason)
-    choice = choose(case(manifest.name, impl, manifest.operations[0], p, isa=isa))
+    choice = choose(case(manifest.name, impl, manifest.operations[0], p.to_run(), isa=isa))
     if choice.recipe is None:
         raise Unavailable(f"{manifest.name} {impl}: {choice.skipped}")
     if choice.fallback:

@@ -12,7 +12,7 @@ from noisebench.errors import Failure, InputError, Unavailable
 from noisebench.evaluate import exhibits, run
 from noisebench.evaluate.records import EVALUATION, Evaluation, Options, Result
 from noisebench.evaluate.sets import GivenSet
-from noisebench.exhibits import number
+from noisebench.exhibits import number, with_interval
 from noisebench.parameters import as_words
 from noisebench.sage import LatticeEstimator
 
@@ -27,7 +27,7 @@ def _cells(one: Result) -> dict[str, str]:
         "parameters": as_words(one.parameters)[:200],
         "security": exhibits.security_text(one),
         "cheapest attack": one.cheapest or "",
-        "time [95%]": f"{exhibits.speed_text(one.timings[0])} {one.unit}" if one.speed else "",
+        "time [95%]": f"{with_interval(one.timings[0])} {one.unit}" if one.speed else "",
         "vs_chacha20": number(one.vs_chacha20) if one.vs_chacha20 else "",
         "status": ", ".join([one.status, *["front"] * one.pareto, *["drop"] * bool(one.drops)]),
     }

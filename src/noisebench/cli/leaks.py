@@ -1,6 +1,5 @@
 """`leaks`: checks each build of an implementation."""
 
-import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -91,10 +90,8 @@ def leaks(
     as_json: bool,
 ) -> None:
     manifest = catalog.manifest(scheme)
-    p, matrix = manifest.parameters(parse_words(words)), _compilers(compilers, levels)
-    if reason := p.too_slow_to_time():
-        raise InputError(reason)
-    if not (math.isfinite(seconds) and 0 < seconds <= 3600):
+    p, matrix = manifest.parameters(parse_words(words)).to_run(), _compilers(compilers, levels)
+    if not 0 < seconds <= 3600:
         raise InputError(f"--seconds must be above 0 and at most 3600, not {seconds}")
     choices = [
         choice

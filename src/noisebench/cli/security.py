@@ -13,14 +13,11 @@ from noisebench.estimators.cost import Cost
 from noisebench.options import CostModel
 from noisebench.parameters import as_words, parse_words
 from noisebench.sage import LatticeEstimator
-
-
-def _bits(value: float | None) -> str:
-    return "" if value is None else f"{value:.1f}"
+from noisebench.security_exhibits import bits
 
 
 def _row(cost: Cost) -> list[str]:
-    figures = map(_bits, (cost.log2_time, cost.log2_memory, cost.log2_samples))
+    figures = map(bits, (cost.log2_time, cost.log2_memory, cost.log2_samples))
     return [cost.problem, cost.name, cost.standing, *figures, cost.converted_unit, cost.backend]
 
 
@@ -69,7 +66,7 @@ def attack(name: str, words: list[str], setting: Setting, as_json: bool) -> None
     else:
         outcome = "succeeded" if attempt.success else "failed" if attempt.status == "finished" else attempt.status
         print(f"{entry.name} {p}{', control' * setting.control}: {outcome}, in {attempt.cpu_seconds:.1f} CPU seconds")
-        measured, predicted = (_bits(value) or "none" for value in (attempt.log2_trials, attempt.predicted_log2_trials))
+        measured, predicted = (bits(value) or "none" for value in (attempt.log2_trials, attempt.predicted_log2_trials))
         print(f"log2 of the {entry.attack.trial}: {measured} (predicted: {predicted})")
         for field, value in (attempt.details | ({"key": attempt.key} if attempt.key else {})).items():
             print(f"{field}: {value}")

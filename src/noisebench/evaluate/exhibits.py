@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
-from noisebench.evaluate.records import Evaluation, Result, SetFigures, Speed
+from noisebench.evaluate.records import Evaluation, Result, SetFigures
 from noisebench.exhibits import Exhibit, Figure, Note, Point, Table, number, with_interval
 from noisebench.parameters import as_words
 
@@ -28,10 +28,6 @@ def security_text(one: Result) -> str:
     return "" if one.security is None else f"{one.security:.1f}{'' if one.complete else ' (incomplete)'}"
 
 
-def speed_text(speed: Speed) -> str:
-    return f"{number(speed.median)} [{number(speed.low)}, {number(speed.high)}]"
-
-
 def drop_text(one: Result) -> str:
     steps = defaultdict(list)
     for drop in one.drops:
@@ -51,12 +47,16 @@ def shown(results: Sequence[Result]) -> list[Result]:
     return [one for index, one in enumerate(results) if index < MAX_SHOWN or one.pareto]
 
 
+def _file_name(text: str) -> str:
+    return "-".join(re.findall(r"[a-z0-9_]+", text.lower()))
+
+
 def _table(name: str, label: str, caption: str, columns: list[str], rows: Rows, total: int = 0) -> Iterator[Table]:
     if not total:
         total, rows = len(rows), rows[:MAX_SHOWN]
     more = f" These are {len(rows)} of {total} rows; evaluation.json has them all." * (len(rows) < total)
     if rows:
-        name = "-".join(re.findall(r"[a-z0-9_]+", name.lower()))
+        name = _file_name(name)
         yield Table(name=name, label=label, caption=caption + more, columns=columns, rows=rows)
 
 
@@ -85,7 +85,7 @@ def _sets_table(name: str, label: str, results: Sequence[Result]) -> Iterator[Ta
             return [*start, security_text(one), "not timed", ""]
         speed = one.timings[0]
         unit, build = f" {one.unit}" * (one.unit != timed.unit), f" ({speed.built_from})" * bool(speed.fallback)
-        return [*start, security_text(one), speed_text(speed) + unit + build, one.vs_chacha20 or ""]
+        return [*start, security_text(one), with_interval(speed) + unit + build, one.vs_chacha20 or ""]
 
     yield from _table(name, label, caption, columns, list(map(row, shown(results))), len(results))
 
@@ -107,7 +107,7 @@ def _trade_off(operation: str, unit: str, results: Sequence[Result], model: str)
     xs, ys = [float(point.x) for point in points], [point.y for point in points]
     return Figure(
         kind="points",
-        name="-".join(re.findall(r"[a-z0-9_]+", f"trade-off {operation} {unit}".lower())),
+        name=_file_name(f"trade-off {operation} {unit}"),
         label=f"Speed against security: {operation}",
         caption="Measured medians with 95% intervals, against modelled security. Lower and further right is better. "
         "Published sets are hollow, and are timed and estimated here as the others are, so they stand at our figures "
@@ -182,7 +182,7 @@ def results(evaluation: Evaluation) -> Iterator[Exhibit]:
         "Measured medians, with 95% intervals.",
         ["Set", "Scheme", "Operation", "Build", "Time", "Unit"],
         [
-            [one.name, one.scheme, speed.operation, f"{speed.built_from}/{speed.isa}", speed_text(speed), speed.unit]
+            [one.name, one.scheme, speed.operation, f"{speed.built_from}/{speed.isa}", with_interval(speed), speed.unit]
             for one in valid
             for speed in one.timings
         ],

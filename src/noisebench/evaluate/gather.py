@@ -11,9 +11,9 @@ from noisebench.cases import baselines
 from noisebench.errors import InputError
 from noisebench.evaluate.devices import gpu_figures
 from noisebench.evaluate.plan import FOLDERS, Plan
-from noisebench.evaluate.records import Drop, Evaluation, Result, SetEstimate, SetFigures, Sitting, Speed
+from noisebench.evaluate.records import Drop, Evaluation, Result, SetEstimate, SetFigures, Sitting
 from noisebench.provenance import commit
-from noisebench.records import Timings
+from noisebench.records import Speed, Timings
 from noisebench.security import Estimate
 
 ROUNDING = 1e-6  # bits

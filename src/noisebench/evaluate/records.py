@@ -1,13 +1,13 @@
 """What an evaluation leaves behind. docs/evaluate.md describes the fields."""
 
 from pathlib import Path
-from typing import Literal, Self, get_args
+from typing import Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from noisebench.options import Containers, CostModel
 from noisebench.parameters import Value
-from noisebench.records import Clock, Measurement, Provenance, Record, Timings
+from noisebench.records import Clock, Provenance, Record, Speed
 from noisebench.security import Estimate
 
 EVALUATION = Path("evaluation.json")
@@ -41,41 +41,6 @@ class SetFigures(Record):
     rows: list[Cells] = Field(default=[])
     skipped: str = ""
     failed: str = ""
-
-
-class Speed(BaseModel):
-    operation: str
-    impl: str
-    built_from: str
-    isa: str
-    fallback: str
-    unit: str
-    median: float
-    low: float
-    high: float
-    nanoseconds: float
-    vs_chacha20: float | None
-    vs_aes: float | None
-    clock: str
-    cpu: str
-
-    @classmethod
-    def of(cls, taken: Measurement, timings: Timings) -> Self | None:
-        """None if it was not timed."""
-        if not (taken.build and taken.time and taken.time_ns):
-            return None
-        return cls(
-            **taken.model_dump(include={"operation", "impl", "fallback"}),
-            **taken.time.model_dump(),
-            built_from=taken.build.impl,
-            isa=taken.build.isa,
-            unit=f"{timings.clock.unit}/{taken.per}",
-            nanoseconds=taken.time_ns.median,
-            vs_chacha20=taken.vs_chacha20 and taken.vs_chacha20.median,
-            vs_aes=taken.vs_aes and taken.vs_aes.median,
-            clock=timings.clock.name,
-            cpu=timings.provenance.machine.cpu,
-        )
 
 
 class Drop(BaseModel):

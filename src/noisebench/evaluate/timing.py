@@ -12,18 +12,11 @@ from noisebench.driver import Driver
 from noisebench.evaluate.jobs import SetsJob, Task
 from noisebench.files import PACKAGE
 from noisebench.fingerprint import COMMON, c_digest, python_digest, sha256
-from noisebench.measure import measure
+from noisebench.measure import verify_and_measure
 from noisebench.provenance import this_machine
 from noisebench.records import Timings
 from noisebench.sandbox import Sandbox
-from noisebench.verify import expectations, verify
-
-
-def time_cases(cases: Sequence[Case], sandbox: Sandbox, rounds: int = 101) -> Timings:
-    """Interleaved in one process with the baselines. Only what has matched its model is timed."""
-    experiment = Experiment.of("evaluate", cases).model_copy(update={"rounds": rounds})
-    driver, choices = Driver.cached(sandbox), [choose(one) for one in experiment.cases]
-    return measure(driver, experiment, choices, verify(driver, choices))
+from noisebench.verify import expectations
 
 
 def _build_digest(manifest: Manifest, impl: str) -> str:
@@ -51,6 +44,10 @@ class TimeSets(SetsJob):
     def _cases(self, task: Task) -> list[Case]:
         return [case(self.scheme, self.impl, operation, task.parameters) for operation in task.operations]
 
+    def _time(self, tasks: Sequence[Task]) -> Timings:
+        cases = [one for task in tasks for one in self._cases(task)]
+        return verify_and_measure(Experiment.of("evaluate", cases), self.sandbox)
+
     def _share(self, timings: Timings, task: Task) -> Timings:
         """A set's own measurements, in the order of its operations, and then the baselines'."""
         by_key = {one.key: one for one in timings.measurements}
@@ -64,14 +61,14 @@ class TimeSets(SetsJob):
                 Driver.cached(self.sandbox).invocation([recipe])
 
     def record(self, task: Task) -> Timings:
-        return self._share(time_cases(self._cases(task), self.sandbox), task)
+        return self._share(self._time([task]), task)
 
     def work(self, out: Path) -> None:
         """Together if that goes well. One set's crash fails all that share its process, so those run again alone."""
         alone = list(self.tasks)
         if len(alone) > 1:
             try:
-                together = time_cases([one for task in self.tasks for one in self._cases(task)], self.sandbox)
+                together = self._time(self.tasks)
             except Exception:  # `each` meets it again, and records it for the set that raises it
                 return self.each(out, alone)
             for task in self.tasks:

@@ -8,29 +8,25 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from noisebench import machine
-from noisebench.build import BINARY, Recipe, driver_recipe
+from noisebench.build import BINARY, Recipe, driver_recipe, pinned_libc_flag
 from noisebench.driver import Driver, checked
 from noisebench.errors import Failure, Unavailable
-from noisebench.files import cache_folder, locked
+from noisebench.files import between_timings, cache_folder
 from noisebench.gate.figures import Benchmark
 from noisebench.sandbox import Sandbox
 
-BEYOND_VALGRIND = ("avx512f", "vpclmulqdq", "vaes", "gfni")
 COUNTED_FUNCTION = "nb_run_passes"
 
 
 def counted_isa() -> str:
     """The best instruction set that both this CPU and valgrind can run."""
-    able = [name for name, isa in machine.ISAS.items() if set(isa.features).isdisjoint(BEYOND_VALGRIND)]
-    return [name for name in able if not machine.why_not(name)][-1]
+    return [isa for isa in machine.ISAS if not (machine.beyond_valgrind(isa) or machine.why_not(isa))][-1]
 
 
 def counting_driver(driver: Driver) -> Recipe:
     """It runs on the compiler's own C library, so that the host's memcpy is no part of a count."""
-    (loader,) = driver.sandbox.prefix.glob("*-conda-linux-gnu/sysroot/lib64/ld-linux*")
     recipe = driver_recipe(driver.compiler)
-    linking = f"-Wl,--dynamic-linker={loader},--disable-new-dtags,-rpath={loader.parent}"
-    return recipe.model_copy(update={"impl": "counting", "flags": [*recipe.flags, linking]})
+    return recipe.model_copy(update={"impl": "counting", "flags": [*recipe.flags, pinned_libc_flag()]})
 
 
 def _count(valgrind: Sandbox, program: Path, benchmarks: Sequence[Benchmark]) -> list[int]:
@@ -75,5 +71,5 @@ def count_instructions(driver: Driver, *sides: Iterable[Benchmark]) -> None:
             for index, one in enumerate(served):
                 one.instructions, one.uncounted = totals[index] if totals else None, reason
 
-    with locked(cache_folder() / "timing.lock", shared=True), ThreadPoolExecutor(len(machine.usable_cpus())) as pool:
+    with between_timings(), ThreadPoolExecutor(len(machine.usable_cpus())) as pool:
         list(pool.map(fill, libraries.values()))

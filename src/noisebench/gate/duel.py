@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from noisebench.driver import Driver, checked, pin_command
 from noisebench.errors import Failure
-from noisebench.files import cache_folder, locked
+from noisebench.files import cache_folder, timing_alone
 from noisebench.gate.figures import Benchmark
 from noisebench.gate.inference import FAMILY_RISK, FEWEST_VALUES, Estimate, judged, trimmed_mean
 from noisebench.gate.rows import Row, Verdict
@@ -122,7 +122,7 @@ def settle(
     """
     risk = FAMILY_RISK / (len(LOOKS) * max(family or len(duels), 1))
     undecided = list(duels)
-    with locked(cache_folder() / "timing.lock", waiting="Waiting for another noisebench to finish building or timing"):
+    with timing_alone():
         deadline = time.monotonic() + seconds
         for number in range(LOOKS[-1]):
             if number in LOOKS:

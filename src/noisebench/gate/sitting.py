@@ -11,7 +11,7 @@ from noisebench.driver import Driver
 from noisebench.errors import Unavailable, unknown
 from noisebench.files import cache_folder
 from noisebench.gate import judge
-from noisebench.gate.counts import BEYOND_VALGRIND, count_instructions
+from noisebench.gate.counts import count_instructions
 from noisebench.gate.duel import Arena, Duel, settle
 from noisebench.gate.figures import Benchmark, Core, Security
 from noisebench.gate.inference import FAMILY_RISK
@@ -21,7 +21,7 @@ from noisebench.sandbox import Sandbox
 
 Benchmarks = dict[str, Benchmark]
 # The CPU features to hide, for the builds that are timed and for those that are counted.
-VIEWS: dict[Kind, str] = {"time": "", "instructions": ",".join(BEYOND_VALGRIND)}
+VIEWS: dict[Kind, str] = {"time": "", "instructions": ",".join(machine.BEYOND_VALGRIND)}
 
 
 @dataclass(frozen=True)

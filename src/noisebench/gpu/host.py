@@ -10,7 +10,14 @@ from noisebench.build import Compiler, implementation_recipe
 from noisebench.catalog import Manifest
 from noisebench.driver import Driver
 from noisebench.errors import unknown
-from noisebench.files import PACKAGE, ROOT, cache_folder, locked, make_folder, write_if_changed
+from noisebench.files import (
+    PACKAGE,
+    ROOT,
+    cache_folder,
+    make_folder,
+    timing_alone,
+    write_if_changed,
+)
 from noisebench.gpu.batches import digest
 from noisebench.gpu.records import GpuTimings
 from noisebench.gpu.task import Task, main_operations, source_digest
@@ -123,7 +130,7 @@ def not_run(backend: str, task: Task, sandbox: Sandbox | None, reason: str, *, f
 def run_task(backend: str, task: Task, sandbox: Sandbox) -> GpuTimings:
     """Whatever stops it, the answer is a record that says so."""
     variables = tool_variables(sandbox)
-    with locked(cache_folder() / "timing.lock", waiting="Waiting for another noisebench to finish building or timing"):
+    with timing_alone():
         done = DeviceSandbox(**dict(sandbox)).run(
             ["python", "-P", "-m", "noisebench.gpu.worker", backend],
             task.as_json(),

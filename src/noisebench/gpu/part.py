@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from noisebench import catalog, layout
+from noisebench import catalog
 from noisebench.build import Compiler, driver_recipe, implementation_recipe
 from noisebench.catalog import Manifest, Paper
 from noisebench.driver import Driver
@@ -45,7 +45,7 @@ class KernelJob(Job):
 
     def run(self, output: Path) -> None:
         manifest = catalog.manifest(self.scheme)
-        driver = Driver(self.reference, lambda recipe: layout.build_folder(recipe.name), Compiler())
+        driver = Driver.planned(self.reference)
         task = replace(host.make_task(manifest, manifest.parameters(self.parameters), driver), effort=self.effort)
         if self.sandbox:
             record = host.run_task(self.backend, task, self.sandbox)

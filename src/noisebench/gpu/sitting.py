@@ -1,9 +1,7 @@
 """Builds, checks, tunes and times a task's kernels on one device. The answer is a `records.GpuTimings`, as a dict."""
 
 import platform
-import shutil
 import statistics
-import subprocess
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -16,7 +14,7 @@ import numpy as np
 
 from noisebench import catalog, machine
 from noisebench.errors import Failure, NoisebenchError, Unavailable
-from noisebench.files import ROOT
+from noisebench.files import ROOT, git_revision
 from noisebench.gpu.batches import AWKWARD, Runner, Workspace
 from noisebench.gpu.device import Device, open_device
 from noisebench.gpu.kernel import Kernel, groups_for
@@ -130,18 +128,10 @@ def measure(device: Device, task: Task) -> list[dict[str, Any]]:
 
 def _provenance(tools: dict[str, str]) -> dict[str, Any]:
     """As `provenance.provenance`, which needs pydantic."""
-    describe = ["git", "-C", str(ROOT), "describe", "--always", "--abbrev=40", "--exclude=*", "--dirty=+changes"]
-    in_git = (ROOT / ".git").exists() and shutil.which("git")
     return {
-        "commit": (in_git and subprocess.run(describe, capture_output=True, text=True).stdout.strip()) or "unknown",
+        "commit": git_revision(ROOT, digits=40) or "unknown",
         "recorded": datetime.now(UTC).isoformat(timespec="seconds"),
-        "machine": {
-            "cpu": machine.cpu_model(),
-            "architecture": machine.architecture(),
-            "features": sorted(machine.cpu_features()),
-            "cores": len(machine.usable_cpus()),
-            "kernel": platform.release(),
-        },
+        "machine": machine.description(),
         "environment": "host",
         "image": None,
         "tools": {"python": platform.python_version(), "numpy": np.__version__} | tools,

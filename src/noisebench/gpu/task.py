@@ -17,9 +17,8 @@ class Task:
     scheme: str
     parameters: dict[str, Any]
     derived: dict[str, Any]
-    expected: dict[str, list[str]] = field(
-        default_factory=dict
-    )  # by kernel, a digest for each sample; others are left out
+    # By kernel, a digest for each sample. Other kernels are left out.
+    expected: dict[str, list[str]] = field(default_factory=dict)
     effort: Effort = "quick"
     sweep: bool = True  # also time smaller batches
     batch: int | None = None  # in place of the one that fills the device

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from noisebench import catalog, layout
+from noisebench import catalog
 from noisebench.build import MATRIX, Compiler, driver_recipe
 from noisebench.cases import Choice, case, choose
 from noisebench.catalog import Manifest, Paper
@@ -21,7 +21,7 @@ from noisebench.leaks.secrets import Exercise, secrets_file
 from noisebench.leaks.wording import found, load_checks, marked
 from noisebench.options import Effort
 from noisebench.parts import Part
-from noisebench.provenance import provenance
+from noisebench.provenance import provenance, require_cpu
 from noisebench.records import Machine
 from noisebench.sandbox import Sandbox
 
@@ -41,8 +41,8 @@ class LeaksJob(Job):
     machine: Machine
 
     def run(self, output: Path) -> None:
-        manifest = catalog.manifest(self.scheme)
-        driver = Driver(self.sandbox, lambda recipe: layout.build_folder(recipe.name), Compiler())
+        require_cpu(self.machine)
+        manifest, driver = catalog.manifest(self.scheme), Driver.planned(self.sandbox)
         seconds, thorough = SECONDS[self.effort], self.effort == "full"
         checker = Checker(manifest, manifest.parameters(), manifest.operations, driver, self.tools, seconds, thorough)
         Leaks(provenance=provenance(self.tools), checks=list(map(checker.check, self.choices))).save(output)

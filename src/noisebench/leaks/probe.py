@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from noisebench import provision
-from noisebench.build import Compiler, Recipe
+from noisebench.build import Compiler, Recipe, pinned_libc_flag
 from noisebench.driver import checked
-from noisebench.files import cache_folder, locked
+from noisebench.files import between_timings
 from noisebench.fingerprint import COMMON, c_digest
 from noisebench.leaks.binary import Library
 from noisebench.parameters import Parameters, as_words
@@ -18,8 +18,6 @@ ENVIRONMENT = "valgrind"
 
 def probe_recipe() -> Recipe:
     """Linked to the pinned C library, since valgrind needs a loader with symbols, and a host's may have none."""
-    (loader,) = provision.environment("c").glob("*-conda-linux-gnu/sysroot/lib64/ld-linux-*")
-    linking = [f"-Wl,--dynamic-linker={loader}", f"-Wl,--disable-new-dtags,-rpath,{loader.parent}"]
     sources = [*sorted((COMMON / "probe").glob("*.c")), COMMON / "driver" / "clock.c"]
     return Recipe(
         scheme="probe",
@@ -28,7 +26,7 @@ def probe_recipe() -> Recipe:
         output="probe",
         sources=sources,
         source_digest=c_digest([*sources, COMMON / "CMakeLists.txt"]),
-        flags=Compiler().flags("portable") + linking,
+        flags=[*Compiler().flags("portable"), pinned_libc_flag()],
         headers=[ENVIRONMENT],
         compiler=Compiler(),
     )
@@ -77,10 +75,10 @@ class Probe:
         return [self.program.parent, self.library.path.parent]
 
     def run(self, commands: Iterable[str]) -> list[str]:
-        with locked(cache_folder() / "timing.lock", shared=True):
+        with between_timings():
             return checked(self.sandbox.run(self.command, "\n".join(commands), reads=self.folders))
 
     def run_in_valgrind(self, commands: Iterable[str], scratch: Path, options: Iterable[str]) -> list[str]:
         command, reads = ["valgrind", *options, *self.command], [*self.folders, provision.environment("c")]
-        with locked(cache_folder() / "timing.lock", shared=True):
+        with between_timings():
             return checked(self.library.tools.run(command, "\n".join(commands), reads=reads, writes=[scratch]))

@@ -11,7 +11,7 @@ from noisebench import catalog
 from noisebench.catalog import Manifest
 from noisebench.errors import InputError
 from noisebench.parameters import Parameters
-from noisebench.scheme import Call, Script
+from noisebench.scheme import Call, Script, as_bytes
 
 VARIANTS = 16  # values of each secret, for the timing test
 
@@ -34,10 +34,6 @@ def every_byte_string(p: Parameters, call: Call) -> Iterator[Secret]:
 def secrets_file(manifest: Manifest) -> Path | None:
     path = manifest.folder / "leaks.py"
     return path if path.is_file() else None
-
-
-def as_bytes(item: bytes | int) -> bytes:
-    return item.to_bytes(8, "little") if isinstance(item, int) else item
 
 
 def _shape(script: Script) -> list[object]:

@@ -14,7 +14,6 @@ from noisebench.leaks.probe import Probe, sites
 from noisebench.leaks.records import Finding
 from noisebench.leaks.secrets import Exercise
 
-BEYOND_VALGRIND = {"avx512f": "AVX-512", "vpclmulqdq": "VPCLMULQDQ"}
 KINDS: dict[str, Literal["branch", "address"]] = {"UninitCondition": "branch", "UninitValue": "address"}
 OPTIONS = ["--tool=memcheck", "--xml=yes", "--error-limit=no", "--leak-check=no", "--vgdb=no", "--num-callers=40"]
 OPTIONS += ["--command-line-only=yes", "--read-inline-info=no", "--default-suppressions=no"]
@@ -43,8 +42,7 @@ class Traced:
 def why_not_tracked(isa: str) -> str | None:
     if machine.architecture() != "x86_64":
         return "the probe tracks secrets on x86-64 only"
-    unknown = [name for feature, name in BEYOND_VALGRIND.items() if feature in machine.ISAS[isa].features]
-    return f"valgrind cannot run {' or '.join(unknown)}" if unknown else None
+    return f"valgrind cannot run {feature}" if (feature := machine.beyond_valgrind(isa)) else None
 
 
 def _complaints(log: Path, probe: Probe, base: int, undeclared_calls: int) -> Iterator[Finding]:

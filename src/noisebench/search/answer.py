@@ -6,18 +6,14 @@ from functools import cached_property
 from typing import Any
 
 from noisebench.parameters import as_words
-from noisebench.records import Interval, Measurement, Timings
+from noisebench.records import Measurement, Speed, Timings
 from noisebench.search.prune import Candidate, Shortlist
 from noisebench.security import Estimate
-from noisebench.stats import paired_ratio
+from noisebench.stats import time_ratio
 
 FEW_ATTACKS = 3
 UNSTEADY = 1.1  # from one end of a median's interval to the other
 UNSTEADY_WARNING = "The times were unsteady, so the ranking is doubtful: run it again on an idle machine."
-
-
-def time_ratio(above: Measurement, below: Measurement) -> Interval:
-    return paired_ratio(above.samples, below.samples) * (below.work / above.work)
 
 
 def _counted(estimate: Estimate) -> list[str]:
@@ -51,25 +47,18 @@ class Answer:
 
     def row(self, candidate: Candidate) -> dict[str, Any]:
         measured, estimate = self.measurement(candidate), candidate.estimate
-        assert self.timings and measured.time and measured.time_ns and measured.build
+        speed = self.timings and Speed.of(measured, self.timings)
+        assert speed
         return {
             "scheme": estimate.subject,
-            "parameters": estimate.parameters,
-            "security": estimate.security,
-            "cheapest": estimate.cheapest,
-            "cost_model": str(estimate.cost_model),
-            "complete": estimate.complete,
+            **estimate.model_dump(
+                mode="json", include={"parameters", "security", "cheapest", "cost_model", "complete"}
+            ),
             "attacks": _counted(estimate),
-            "speed": measured.time.median,
-            "low": measured.time.low,
-            "high": measured.time.high,
-            "unit": f"{self.timings.clock.unit}/{measured.per}",
-            "nanoseconds": measured.time_ns.median,
-            "vs_chacha20": measured.vs_chacha20 and measured.vs_chacha20.median,
+            "speed": speed.median,
+            **speed.model_dump(exclude={"median", "built_from", "vs_aes", "clock"}),
             **candidate.sizes.model_dump(),
-            **measured.model_dump(include={"impl", "operation", "fallback", "status"}),
-            "isa": measured.build.isa,
-            "cpu": self.timings.provenance.machine.cpu,
+            "status": measured.status,
         }
 
     def rows(self) -> list[dict[str, Any]]:

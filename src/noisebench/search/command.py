@@ -1,15 +1,13 @@
 """A whole search in one process, for the command line and the Python API. It prints nothing."""
 
-from noisebench.cases import Experiment, choose
-from noisebench.driver import Driver
-from noisebench.measure import measure
+from noisebench.cases import Experiment
+from noisebench.measure import verify_and_measure
 from noisebench.options import Containers
 from noisebench.sandbox import Sandbox
 from noisebench.search import ESTIMATE_SECONDS, FINALISTS
 from noisebench.search.answer import Answer
 from noisebench.search.goal import Goal
 from noisebench.search.prune import Progress, prune
-from noisebench.verify import verify
 
 ROUNDS = 201
 
@@ -25,10 +23,6 @@ def search(
     if not shortlist.finalists:
         return Answer(shortlist, None)
     cases = [shortlist.goal.case(one.estimate.parameters) for one in shortlist.finalists]
-    experiment = Experiment.of("search", cases).model_copy(update={"rounds": ROUNDS})
-    choices = [choose(one) for one in experiment.cases]
-    driver = Driver.cached(Sandbox.prepare(containers))
-    progress(f"Building and verifying {len(cases)} finalists")
-    subjects = verify(driver, choices)
-    progress("Measuring")
-    return Answer(shortlist, measure(driver, experiment, choices, subjects))
+    experiment, sandbox = Experiment.of("search", cases, rounds=ROUNDS), Sandbox.prepare(containers)
+    progress(f"Building, verifying and timing {len(cases)} finalists")
+    return Answer(shortlist, verify_and_measure(experiment, sandbox))

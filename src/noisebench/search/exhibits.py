@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from noisebench.exhibits import Exhibit, Note, Table, number, with_interval
 from noisebench.parameters import as_words
 from noisebench.records import Timings
-from noisebench.search.answer import UNSTEADY_WARNING, Answer, time_ratio
+from noisebench.search.answer import UNSTEADY_WARNING, Answer
 from noisebench.search.jobs import Comparison, Shortlists
 from noisebench.search.prune import Candidate
+from noisebench.stats import time_ratio
 
 
 def _level(candidate: Candidate) -> str:

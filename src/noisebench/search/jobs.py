@@ -9,10 +9,9 @@ from noisebench import layout
 from noisebench.build import Compiler, Recipe, cached_build
 from noisebench.cases import Effort, Experiment, choose
 from noisebench.driver import Driver
-from noisebench.errors import Failure
 from noisebench.job import Job
 from noisebench.measure import measure
-from noisebench.provenance import provenance, this_machine
+from noisebench.provenance import provenance, require_cpu
 from noisebench.records import Machine, Provenance, Record, Verification
 from noisebench.sandbox import Sandbox
 from noisebench.search.goal import Goal
@@ -70,9 +69,7 @@ class _FinalistJob(Job):
     machine: Machine
 
     def driver(self) -> Driver:
-        here = this_machine()
-        if (here.cpu, here.features) != (self.machine.cpu, self.machine.features):
-            raise Failure(f"this job was planned for another CPU ({self.machine.cpu}) than {here.cpu}")
+        require_cpu(self.machine)
 
         def locate(recipe: Recipe) -> Path:
             return (

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from noisebench.options import Containers
+from noisebench.options import Containers, CostModel
 
 
 class EffortOption(StrEnum):
@@ -25,4 +25,7 @@ EstimatorFolder = Annotated[
     Path | None, Option("--lattice-estimator", metavar="DIR", help="Your copy of it, for a second opinion.")
 ]
 Where = Annotated[Containers, Option(case_sensitive=False, help="auto uses Docker if its engine answers.")]
+Only = Annotated[list[str] | None, Option(metavar="NAME", help="Only this one; may be repeated.")]
+Model = Annotated[CostModel, Option(case_sensitive=False, help="For lattice reduction.")]
+AttackSeconds = Annotated[float, Option(min=0.001, max=86400, help="CPU time for each of lattice-estimator's attacks.")]
 Profile = Annotated[str, Option(metavar="NAME", help="A Snakemake profile: local, slurm, or a folder.")]

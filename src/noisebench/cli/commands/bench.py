@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option, Typer
 
-from noisebench.cli.commands.arguments import IsaName, Json, SchemeName, Where, Words
+from noisebench.cli.commands.arguments import IsaName, Json, Only, SchemeName, Where, Words
 from noisebench.errors import InputError
 from noisebench.gpu import Backend
 from noisebench.options import Containers
@@ -17,7 +17,7 @@ def bench(
     scheme: SchemeName,
     words: Words = None,
     impl: Annotated[list[str] | None, Option(metavar="KIND", help="Only this one; may be repeated.")] = None,
-    operation: Annotated[list[str] | None, Option(metavar="NAME", help="Only this one; may be repeated.")] = None,
+    operation: Only = None,
     isa: IsaName = None,
     threads: Annotated[int, Option(min=1, max=64)] = 1,
     compilers: Annotated[bool, Option("--compilers", help="Also GCC and Clang at -O2, -O3 and -Os.")] = False,

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option, Typer
 
-from noisebench.cli.commands.arguments import Json
+from noisebench.cli.commands.arguments import Json, Only
 from noisebench.gate.defaults import FOLDER_TOLERANCE, SECONDS, TOLERANCE
 
 commands = Typer()
@@ -20,7 +20,6 @@ class Figure(StrEnum):
     SECURITY = "security"
 
 
-Only = Annotated[list[str] | None, Option(metavar="NAME", help="Only this one; may be repeated.")]
 Out = Annotated[
     Path | None, Option(metavar="DIR", help="Write compare.md, compare.json and compare.xml (JUnit) there.")
 ]

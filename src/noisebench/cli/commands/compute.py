@@ -5,12 +5,7 @@ from typing import Annotated
 
 from typer import Option, Typer
 
-from noisebench.cli.commands.arguments import (
-    Impl,
-    IsaName,
-    SchemeName,
-    Words,
-)
+from noisebench.cli.commands.arguments import Impl, IsaName, SchemeName, Words
 
 commands = Typer()
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from noisebench.cli.commands.arguments import Impl, Json, SchemeName, Where
+from noisebench.cli.commands.arguments import Impl, Json, Model, SchemeName, Where
 from noisebench.options import Containers, CostModel
 from noisebench.search import ESTIMATE_SECONDS, FINALISTS
 
@@ -17,7 +17,7 @@ def search(
     scheme: SchemeName,
     security: Annotated[float, Option(metavar="BITS", help="The level to reach against every attack that we know.")],
     words: Annotated[list[str] | None, Argument(metavar="[k=v]...", help="Parameters to hold fixed.")] = None,
-    cost_model: Annotated[CostModel, Option(case_sensitive=False, help="For lattice reduction.")] = CostModel.MATZOV,
+    cost_model: Model = CostModel.MATZOV,
     max_key: Annotated[str | None, Option(metavar="BYTES", help="Such as 1024 or 4KiB.")] = None,
     max_output: Annotated[str | None, Option(metavar="BYTES", help="Of a block, ciphertext or commitment.")] = None,
     max_memory: Annotated[str | None, Option(metavar="BYTES", help="Of the expanded key and the state.")] = None,

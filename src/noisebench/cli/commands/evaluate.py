@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from noisebench.cli.commands.arguments import EstimatorFolder, Impl, Json, Where
+from noisebench.cli.commands.arguments import AttackSeconds, EstimatorFolder, Impl, Json, Model, Where
 from noisebench.layout import DEFAULT_OUT
 from noisebench.options import ATTACK_SECONDS, Containers, CostModel
 
@@ -24,7 +24,7 @@ def evaluate(
         ),
     ] = None,
     out: Annotated[Path, Option(metavar="DIR", help="Where the results and the report go.")] = DEFAULT_OUT / "evaluate",
-    cost_model: Annotated[CostModel, Option(case_sensitive=False, help="For lattice reduction.")] = CostModel.MATZOV,
+    cost_model: Model = CostModel.MATZOV,
     estimates_only: Annotated[bool, Option("--estimates-only", help="Build and time nothing.")] = False,
     published: Annotated[bool, Option(help="Set the scheme's published sets beside yours.")] = True,
     impl: Impl = None,
@@ -36,9 +36,7 @@ def evaluate(
         str | None, Option(metavar="NAME", help="Run as Snakemake jobs under this profile: local, slurm, or a folder.")
     ] = None,
     lattice_estimator: EstimatorFolder = None,
-    seconds: Annotated[
-        float, Option(min=0.001, max=86400, help="CPU time for each of lattice-estimator's attacks.")
-    ] = ATTACK_SECONDS,
+    seconds: AttackSeconds = ATTACK_SECONDS,
     as_json: Json = False,
 ) -> None:
     """Check, build, verify, time and estimate your own parameter sets, and write their report and LaTeX."""

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option, Typer
 
-from noisebench.cli.commands.arguments import Json, SchemeName, Where, Words
+from noisebench.cli.commands.arguments import Json, Only, SchemeName, Where, Words
 from noisebench.options import Containers
 
 commands = Typer()
@@ -15,12 +15,12 @@ def leaks(
     scheme: SchemeName,
     words: Words = None,
     impl: Annotated[list[str] | None, Option(metavar="KIND", help="fast by default; may be repeated.")] = None,
-    isa: Annotated[list[str] | None, Option(metavar="NAME", help="Only this one; may be repeated.")] = None,
+    isa: Only = None,
     compiler: Annotated[list[str] | None, Option(metavar="NAME", help="Only gcc, or only clang.")] = None,
     level: Annotated[
         list[str] | None, Option("--level", "-O", metavar="0|1|2|3|s", help="2, 3 and s by default.")
     ] = None,
-    operation: Annotated[list[str] | None, Option(metavar="NAME", help="Only this one; may be repeated.")] = None,
+    operation: Only = None,
     seconds: Annotated[float, Option(help="CPU time of the timing test, for each operation of each build.")] = 0.5,
     containers: Where = Containers.AUTO,
     as_json: Json = False,

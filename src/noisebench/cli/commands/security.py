@@ -5,12 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from noisebench.cli.commands.arguments import (
-    EstimatorFolder,
-    Json,
-    Where,
-    Words,
-)
+from noisebench.cli.commands.arguments import AttackSeconds, EstimatorFolder, Json, Model, Where, Words
 from noisebench.options import ATTACK_SECONDS, Containers, CostModel
 
 commands = Typer()
@@ -20,11 +15,9 @@ commands = Typer()
 def estimate(
     subject: Annotated[str, Argument(metavar="SCHEME|lwe|lwr|lpn")],
     words: Words = None,
-    cost_model: Annotated[CostModel, Option(case_sensitive=False, help="For lattice reduction.")] = CostModel.MATZOV,
+    cost_model: Model = CostModel.MATZOV,
     lattice_estimator: EstimatorFolder = None,
-    seconds: Annotated[
-        float, Option(min=0.001, max=86400, help="CPU time for each of lattice-estimator's attacks.")
-    ] = ATTACK_SECONDS,
+    seconds: AttackSeconds = ATTACK_SECONDS,
     verbose: Annotated[bool, Option("--verbose", help="Give each attack's source and assumptions.")] = False,
     as_json: Json = False,
 ) -> None:
