@@ -1,6 +1,7 @@
 """Finds schemes and papers by their manifests. It imports their code only on demand, so listing them is quick."""
 
 import importlib
+import inspect
 import os
 import tomllib
 from collections.abc import Mapping
@@ -38,6 +39,19 @@ def search_path() -> str:
     return os.pathsep.join(map(str, roots()[1:]))
 
 
+def _no_module(folder: Path, reference: str) -> InputError:
+    return InputError(f"{folder}: the manifest names {reference}, and there is no {reference.partition(':')[0]}.py")
+
+
+def source_file(folder: Path, reference: str) -> Path:
+    """The file that `load` would import."""
+    stem = folder.joinpath(*reference.partition(":")[0].split("."))
+    for path in (stem / "__init__.py", stem.with_suffix(".py")):
+        if path.is_file():
+            return path
+    raise _no_module(folder, reference)
+
+
 def load(folder: Path, reference: str) -> Any:
     """The object that `module:name` names in a scheme's or a paper's folder."""
     _make_importable(folder.parent.parent)
@@ -48,7 +62,7 @@ def load(folder: Path, reference: str) -> Any:
     except ModuleNotFoundError as error:
         if not (error.name and f"{dotted}.".startswith(f"{error.name}.")):
             raise
-        raise InputError(f"{folder}: the manifest names {reference}, and there is no {module}.py") from None
+        raise _no_module(folder, reference) from None
     except SyntaxError as error:
         raise InputError(f"{error.filename}, line {error.lineno}: {error.msg}") from None
     if not hasattr(imported, name):
@@ -102,6 +116,10 @@ class Manifest:
     def scheme(self) -> "Scheme[Any]":
         scheme: Scheme[Any] = load(self.folder, self.definition)()
         return scheme
+
+    @property
+    def model_file(self) -> Path:
+        return Path(inspect.getfile(type(self.scheme)))
 
     @cached_property
     def named_sets(self) -> dict[str, dict[str, str]]:

@@ -57,7 +57,7 @@ def _digest_closure(start: Iterable[Path], needs: Needs) -> str:
 
 
 def _included(path: Path) -> Iterator[Path]:
-    for name in re.findall(r'^\s*#\s*include\s+"([^"]+)"', path.read_text(), re.MULTILINE):
+    for name in re.findall(r'^\s*#\s*include\s+"([^"]+)"', path.read_text(errors="replace"), re.MULTILINE):
         yield from [candidate for candidate in (path.parent / name, COMMON / name) if candidate.is_file()][:1]
 
 
@@ -91,8 +91,11 @@ def _existing(folders: Iterable[Path], module: str) -> Iterator[Path]:
 
 
 def _imported(path: Path) -> Iterator[Path]:
-    folders = [PACKAGE, *roots()]
-    for level, name in set(_import_statements(path.read_bytes())):
+    try:
+        statements, folders = set(_import_statements(path.read_bytes())), [PACKAGE, *roots()]
+    except SyntaxError as error:
+        raise InputError(f"{path}, line {error.lineno}: {error.msg}") from None
+    for level, name in statements:
         if level:
             yield from _existing([path.parents[level - 1]], name)
         elif name.startswith("noisebench."):

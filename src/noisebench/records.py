@@ -32,7 +32,7 @@ class Record(BaseModel):
         except ValidationError as error:
             fault = error.errors()[0]
             raise InputError(f"{path}: damaged: field {'.'.join(map(str, fault['loc']))}: {fault['msg']}") from None
-        except (ValueError, KeyError, TypeError) as error:
+        except (ValueError, KeyError, TypeError, RecursionError) as error:
             raise InputError(f"{path}: damaged, or not a noisebench record: {error}") from None
 
 

@@ -1,12 +1,15 @@
 """Security today: the cheapest attack that fits the threat model, over all the problems that a set rests on."""
 
+import inspect
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 
 from pydantic import BaseModel
 
 from noisebench import catalog
 from noisebench.errors import InputError, unknown
 from noisebench.estimators.cost import LATTICE_ESTIMATOR, Assumption, Cost
+from noisebench.fingerprint import python_digest
 from noisebench.options import CostModel
 from noisebench.parameters import Value
 from noisebench.sage import LatticeEstimator
@@ -95,3 +98,9 @@ def estimate(
         raise InputError(f"{name} declares no problem that it rests on, so there is nothing to estimate")
     p = manifest.parameters(written)
     return combine(name, p.values(), manifest.assumptions(p), model, backend)
+
+
+def estimate_digest(manifest: catalog.Manifest, *more_code: Path) -> str:
+    """Of all that a scheme's estimate depends on, besides the set and the cost model."""
+    own = Path(inspect.getfile(manifest.scheme.parameters)), catalog.source_file(manifest.folder, manifest.rests_on)
+    return f"{python_digest(Path(__file__), *own, *more_code)} {manifest.rests_on}"

@@ -13,6 +13,7 @@ from noisebench.options import Effort
 from noisebench.parameters import Parameters
 from noisebench.sage import LatticeEstimator
 from noisebench.sandbox import Sandbox
+from noisebench.security import estimate_digest
 from noisebench.security_jobs import AttackJob, EstimateJob, ExactJob, Instance
 from noisebench.security_records import Claimed, SetToEstimate
 
@@ -49,9 +50,8 @@ def _sets(paper: Paper, manifest: Manifest, effort: Effort) -> list[SetToEstimat
 def estimate_jobs(paper: Paper, effort: Effort, backend: LatticeEstimator | None) -> Iterator[EstimateJob]:
     for manifest in paper.schemes:
         if manifest.rests_on:
-            declaration = manifest.folder / f"{manifest.rests_on.partition(':')[0]}.py"
             yield EstimateJob(
-                source_digest=sha256(python_digest(JOB_CODE, declaration) + (backend.source_digest if backend else "")),
+                source_digest=sha256(estimate_digest(manifest, JOB_CODE) + (backend.source_digest if backend else "")),
                 scheme=manifest.name,
                 sets=_sets(paper, manifest, effort),
                 lattice_estimator=backend,
@@ -75,7 +75,7 @@ def attack_jobs(
     entry: AttackEntry, effort: Effort, sandbox: Sandboxes, shards: int = 1
 ) -> Iterator[tuple[str, AttackJob]]:
     code = python_digest(JOB_CODE, Path(inspect.getfile(type(entry.attack))))
-    digest = sha256(code + (c_digest(entry.folder.glob("*.c")) if "c" in entry.environments else ""))
+    digest = sha256(code + entry.definition + (c_digest(entry.folder.glob("*.c")) if "c" in entry.environments else ""))
     instances = [Instance(parameters=p.values(), seeds=seeds) for p, seeds in entry.attack.sweep(effort)]
     sweep = AttackJob(
         stage="sweep",

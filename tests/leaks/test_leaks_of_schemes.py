@@ -8,6 +8,7 @@ from harness import CHECKOUT, driver, noisebench
 from noisebench import catalog, layout
 from noisebench.build import Compiler, driver_recipe
 from noisebench.cases import case, choose
+from noisebench.errors import Failure
 from noisebench.evidence import Evidence
 from noisebench.leaks.part import PART, LeaksJob
 from noisebench.leaks.probe import ENVIRONMENT, probe_recipe
@@ -98,6 +99,9 @@ def test_an_undeclared_leak_fails_the_run(tmp_path, monkeypatch):
     job = LeaksJob(
         source_digest="", scheme="planted", effort="quick", choices=[choice], machine=this_machine(), **sandboxes
     )
+    elsewhere = job.model_copy(update={"machine": job.machine.model_copy(update={"features": []})})
+    with pytest.raises(Failure, match="planned for another CPU"):
+        elsewhere.run(tmp_path / "none.json")
     job.run(output := tmp_path / "planted.json")
     evidence = Evidence({}, {}, {}, parts={"leaks": [output]})
     (complaint,) = PART.failed_checks(evidence)

@@ -122,6 +122,11 @@ def test_work_does_not_fall_along_a_ladder(name):
     assert work == sorted(work) and all(space.sizes(rungs[0]).model_dump().values())
 
 
+def test_a_set_that_would_take_hours_is_no_finalist():
+    found = shortlist("firekite", 1, fixed={"m": 4096, "n": 2**18, "k": 1, "matrix": "ring"})
+    assert not found.finalists and found.left_out == {"the set is too slow to time": 1}
+
+
 def test_a_search_that_runs_out_of_time_says_so():
     found = prune(Goal(scheme="firekite", security=128), 3, seconds=0)
     assert found.out_of_time and not found.finalists

@@ -21,6 +21,7 @@ BENCH_FIELDS = "scheme parameters impl isa operation unit median low high clock 
         ("bench firekite n", "write name=value"),
         ("bench firekite --impl fsat", "Did you mean fast?"),
         ("bench firekite --impl fast --threads 2", "one thread only"),
+        ("bench firekite m=4096 n=2^18 k=1 --device opencl", "above the limit of 2^36"),
         ("stream firekite --bytes lots", "--bytes"),
         ("run firekite --input absent.json", "absent.json: No such file"),
         ("reproduce firekyte", "Did you mean firekite?"),

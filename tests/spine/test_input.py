@@ -1,10 +1,9 @@
-import json
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from noisebench import catalog
+from noisebench.cli.workflow import profile_folder
 from noisebench.errors import InputError
 from noisebench.parameters import parse_integer, parse_real, parse_words
 from noisebench.records import Timings
@@ -70,9 +69,17 @@ def test_a_bad_request_names_file_and_cause(tmp_path, content, message):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [('{"format": 1, "exp', "damaged"), (json.dumps({"format": 99}), "newer"), ("[]", "damaged")],
+    [('{"format": 1, "exp', "damaged"), ('{"format": 99}', "newer"), ("[]", "damaged"), ("[" * 100000, "damaged")],
+    ids=range(4),
 )
 def test_a_damaged_or_newer_record_is_refused(tmp_path, content, message):
     (tmp_path / "t.json").write_text(content)
     with pytest.raises(InputError, match=message):
         Timings.load(tmp_path / "t.json")
+
+
+@pytest.mark.parametrize(("content", "message"), [("", "must hold"), ("- a", "must hold"), ("a: [", "not valid YAML")])
+def test_a_bad_profile_is_refused(tmp_path, content, message):
+    (tmp_path / "config.yaml").write_text(content)
+    with pytest.raises(InputError, match=rf"config\.yaml: {message}"):
+        profile_folder(str(tmp_path))

@@ -36,10 +36,11 @@ def rewritten(toy, before, after):
     [
         ("impls/toy/term.h", "(i) *", "(0 + (i)) *", {"build/toy", *WITH_FAST}),
         ("impls/toy/scheme.toml", '["step"]', '["step"], flags = ["-O1"]', {"build/toy", "judge/toy", *WITH_FAST}),
-        ("impls/toy/scheme.py", "stream(300)", "stream(301)", TIMED),
+        ("impls/toy/scheme.py", "stream(300)", "stream(301)", {"estimate/toy", *TIMED}),
         ("paper/toy/study.py", '"step": 5', '"step": 7', {"judge/toy", *(TIMED - WITH_FAST)}),
         ("paper/toy/constants.py", "256", "512", {"compute/toy/period", "judge/toy"}),
         ("impls/toy/security.py", "unit=3", "unit=4", {"estimate/toy"}),
+        ("impls/toy/scheme.toml", "security:assumptions", "security:another", {"estimate/toy", "judge/toy"}),
         ("paper/claims/toy.csv", "256", "255", {"judge/toy"}),
         ("paper/claims/toy.csv", "256", "256", set()),
     ],

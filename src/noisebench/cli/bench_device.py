@@ -69,7 +69,7 @@ def bench(
     as_json: bool,
 ) -> None:
     manifest = catalog.manifest(scheme)
-    p, driver = manifest.parameters(parse_words(words)), Driver.cached(Sandbox.prepare(containers))
+    p, driver = manifest.parameters(parse_words(words)).to_run(), Driver.cached(Sandbox.prepare(containers))
     with messages.status("Asking ref for the answers") as status:
         task = host.make_task(manifest, p, driver, impls, operations or ([] if impls else main_operations(manifest)))
         if not task.expected:

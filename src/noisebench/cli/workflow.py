@@ -20,6 +20,7 @@ from noisebench import catalog, layout, provision
 from noisebench.cli.output import messages
 from noisebench.errors import Failure, InputError, Unavailable, unknown
 from noisebench.files import PACKAGE, ROOT, cache_folder, locked, make_folder, write_atomically
+from noisebench.tabular import read_bytes
 
 PROFILES = ROOT / "workflows" / "profiles"
 
@@ -30,9 +31,21 @@ class _Run:
     failed_logs: dict[str, None] = field(default_factory=dict)
 
 
+def _executor(profile: Path) -> object:
+    path = profile / "config.yaml"
+    try:
+        options = yaml.safe_load(read_bytes(path))
+    except yaml.YAMLError as error:
+        raise InputError(f"{path}: not valid YAML: {error}") from None
+    if not isinstance(options, dict):
+        raise InputError(f"{path}: must hold Snakemake's options, such as `cores: all`")
+    return options.get("executor")
+
+
 def profile_folder(name: str) -> Path:
     for folder in (PROFILES / name, Path(name)):
         if (folder / "config.yaml").is_file():
+            _executor(folder)  # so that a bad one is refused before any work
             return folder.resolve()
     raise unknown("profile", name, [folder.name for folder in PROFILES.iterdir()])
 
@@ -75,7 +88,7 @@ def run_workflow(snakefile: Path, settings: BaseModel, out: Path, profile: Path,
     command += ["--profile", str(profile), "--configfile", "settings.json", "--config", "planned=True", "--nolock"]
     environment = os.environ | {"PYTHONPATH": str(PACKAGE.parent), "NOISEBENCH_PATH": catalog.search_path()}
     environment["NOISEBENCH_CACHE"] = str(cache_folder())
-    if yaml.safe_load((profile / "config.yaml").read_bytes()).get("executor") == "slurm":
+    if _executor(profile) == "slurm":
         if not shutil.which("sbatch"):
             raise Unavailable(f"the profile {profile.name} needs Slurm, and sbatch is not on the PATH")
         environment["PYTHONPATH"] += os.pathsep + str(provision.plugins("slurm"))

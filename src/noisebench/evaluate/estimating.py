@@ -11,7 +11,7 @@ from noisebench.files import PACKAGE
 from noisebench.fingerprint import python_digest, sha256
 from noisebench.options import CostModel
 from noisebench.sage import LatticeEstimator
-from noisebench.security import estimate
+from noisebench.security import estimate, estimate_digest
 
 
 class EstimateSets(SetsJob):
@@ -22,12 +22,12 @@ class EstimateSets(SetsJob):
 
     @staticmethod
     def digest(subject: Subject, model: CostModel, backend: LatticeEstimator | None) -> str:
-        modules = [PACKAGE / "security.py", Path(inspect.getfile(subject.kind))]
-        declaration = subject.manifest.rests_on if subject.manifest else ""
         if subject.manifest:
-            modules.append(subject.manifest.folder / f"{declaration.partition(':')[0].replace('.', '/')}.py")
+            code = estimate_digest(subject.manifest)
+        else:
+            code = python_digest(PACKAGE / "security.py", Path(inspect.getfile(subject.kind)))
         second = backend and (backend.source_digest, backend.seconds)
-        return sha256(f"{python_digest(*modules)} {declaration} {model} {second}")
+        return sha256(f"{code} {model} {second}")
 
     def record(self, task: Task) -> SetEstimate:
         found = estimate(self.scheme, task.parameters, self.cost_model, self.lattice_estimator)

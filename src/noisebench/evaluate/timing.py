@@ -1,6 +1,5 @@
 """The job that builds, verifies and times a batch of sets, all on one machine."""
 
-import inspect
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
@@ -24,7 +23,7 @@ def _build_digest(manifest: Manifest, impl: str) -> str:
     kinds = [one for kind, one in manifest.implementations.items() if kind in (impl, "ref")]
     names = [name for one in kinds for group in (one.sources, *one.isa_sources.values()) for name in group]
     sources = [path for name in names if (path := manifest.folder / name).is_file()]
-    return f"{kinds} {c_digest(sources)} {python_digest(Path(inspect.getfile(type(manifest.scheme))))}"
+    return f"{kinds} {c_digest(sources)} {python_digest(manifest.model_file)}"
 
 
 class TimeSets(SetsJob):

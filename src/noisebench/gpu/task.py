@@ -44,7 +44,7 @@ def main_operations(manifest: Manifest) -> list[str]:
 
 
 def kernel_folder(manifest: Manifest) -> Path:
-    return manifest.folder.joinpath(*manifest.gpu.partition(":")[0].split(".")).parent
+    return catalog.source_file(manifest.folder, manifest.gpu).parent
 
 
 def stored_task(manifest: Manifest) -> Path:

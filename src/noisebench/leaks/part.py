@@ -1,6 +1,5 @@
 """The leak checks of `reproduce`, and the words in which the report gives them."""
 
-import inspect
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -72,7 +71,7 @@ class LeaksPart(Part):
         for manifest in filter(_has_secrets, paper.schemes):
             choices = list(_choices(manifest, plan.effort))
             recipes = [probe_recipe(), driver_recipe(Compiler()), *(one.recipe for one in choices if one.recipe)]
-            code = [Path(__file__), Path(inspect.getfile(type(manifest.scheme))), secrets_file(manifest)]
+            code = [Path(__file__), manifest.model_file, secrets_file(manifest)]
             job = LeaksJob(
                 source_digest=python_digest(*filter(None, code)),
                 scheme=manifest.name,

@@ -1,10 +1,10 @@
 """The `search` part of `reproduce`: the questions that a paper's schemes declare."""
 
-import inspect
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from noisebench import catalog
 from noisebench.build import Compiler, driver_recipe
 from noisebench.cases import baselines, case, choose
 from noisebench.catalog import Paper
@@ -17,6 +17,7 @@ from noisebench.records import Timings
 from noisebench.search import jobs
 from noisebench.search.exhibits import question_exhibits
 from noisebench.search.space import Question, space_of
+from noisebench.security import estimate_digest
 
 if TYPE_CHECKING:
     from noisebench.plan import Plan
@@ -30,16 +31,11 @@ def _add_question(plan: "Plan", name: str, question: Question) -> list[Path]:
     )
     goals = [(goal.checked(space_of(goal.manifest).operation), published) for goal, published in question.goals]
     manifests = {goal.scheme: goal.manifest for goal, _ in goals}.values()
-    models = [Path(inspect.getfile(type(one.scheme))) for one in manifests]
-    declared = [
-        one.folder / f"{reference.partition(':')[0]}.py"
-        for one in manifests
-        for reference in (one.search, one.rests_on)
-        if reference
-    ]
-    sets = repr([one.named_sets for one in manifests])
+    models = [one.model_file for one in manifests]
+    spaces = [catalog.source_file(one.folder, one.search) for one in manifests if one.search]
+    declared = repr([(estimate_digest(one), one.search, one.named_sets) for one in manifests])
     prune = jobs.PruneJob(
-        source_digest=sha256(python_digest(Path(jobs.__file__), *models, *declared) + sets),
+        source_digest=sha256(python_digest(Path(jobs.__file__), *models, *spaces) + declared),
         name=name,
         question=question.text,
         goals=goals,

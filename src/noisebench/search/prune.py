@@ -95,6 +95,8 @@ class _Pruning:
                 return
             if over := [size for size, most in self.goal.limits.items() if getattr(self.space.sizes(p), size) > most]:
                 self.left_out[p] = f"the limit on {over[0].replace('_', ' ')} is exceeded"
+            elif p.too_slow_to_time():
+                self.left_out[p] = "the set is too slow to time"
             else:
                 yield p
 
