@@ -19,7 +19,7 @@ def sha256(content: str | bytes) -> str:
     return hashlib.sha256(content.encode() if isinstance(content, str) else content).hexdigest()
 
 
-_resolve = cache(Path.resolve)
+_resolve: Callable[[Path], Path] = cache(Path.resolve)
 
 
 def resolved(path: Path) -> Path:

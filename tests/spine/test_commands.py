@@ -38,6 +38,13 @@ def test_bad_input(words, message, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+def test_a_fault_that_planning_finds_is_named_and_nothing_runs(toy):
+    toy.edit("impls/toy/scheme.toml", "security:", "absent:")
+    done = toy.reproduce()
+    assert done.returncode == 2 and "there is no absent.py" in done.stderr
+    assert not (toy.out / ".snakemake").exists()
+
+
 def test_list_loads_no_heavy_library():
     done = noisebench("list", "--json", env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert "firekite" in [paper["name"] for paper in json.loads(done.stdout)["papers"]]

@@ -1,5 +1,6 @@
 """The program's entry point."""
 
+import atexit
 import gc
 import io
 import sys
@@ -33,6 +34,7 @@ for group in (papers, inventory, compute, bench, security, hardware, evaluate, d
 
 def main() -> None:
     gc.set_threshold(100_000)  # at its default of 700, the collector doubles the time to read a large file of sets
+    atexit.register(gc.freeze)  # or it would sweep every module again on the way out
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot encode
     try:

@@ -1,6 +1,7 @@
 """`reproduce` and `report`: run the workflow, and say how it went."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from noisebench.archive import pack, unpack
@@ -34,6 +35,14 @@ def _close(chapters: Sequence[Chapter], out: Path, as_json: bool, **more: object
         raise Failure("\n".join(findings))
 
 
+def _plan(settings: Settings) -> None:
+    """Here and not under Snakemake, so that the user sees the tools being set up."""
+    plan = Plan(settings)
+    if plan.lattice_estimator:
+        plan.sandbox_for("sage")
+    plan.write_jobs(settings.out)
+
+
 def reproduce(settings: Settings, profile: str, as_json: bool) -> None:
     papers, folder = [paper.name for paper in settings.chosen_papers()], profile_folder(profile)
     backend, out = LatticeEstimator.find(settings.lattice_estimator), settings.out.resolve()
@@ -45,11 +54,7 @@ def reproduce(settings: Settings, profile: str, as_json: bool) -> None:
         containers = Containers.DOCKER if in_docker else Containers.OFF
         decided = {"containers": containers, "out": out, "lattice_estimator": backend and backend.package}
         settings = settings.model_copy(update=decided)
-        plan = Plan(settings)  # here and not under Snakemake, so that the user sees the tools being set up
-        if backend:
-            plan.sandbox_for("sage")
-        plan.write_jobs(out)
-        jobs = run_workflow(ROOT / "Snakefile", settings, out, folder, lock)
+        jobs = run_workflow(ROOT / "Snakefile", settings, partial(_plan, settings), out, folder, lock)
         messages.print(f"{jobs} jobs ran." if jobs else "Nothing changed, so no job ran.")
         _close(load_chapters(out, papers), out, as_json, jobs=jobs)
 

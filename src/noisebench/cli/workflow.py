@@ -6,8 +6,8 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TextIO
@@ -76,8 +76,10 @@ def _follow(lines: Iterator[str]) -> _Run:
     return run
 
 
-def run_workflow(snakefile: Path, settings: BaseModel, out: Path, profile: Path, lock: int) -> int:
-    """Runs the jobs that are described in `out`, and returns how many ran.
+def run_workflow(
+    snakefile: Path, settings: BaseModel, plan: Callable[[], None], out: Path, profile: Path, lock: int
+) -> int:
+    """Runs the jobs that `plan` describes in `out`, and returns how many ran.
 
     `settings` become Snakemake's `config`, and `lock` is from `exclusive`.
     """
@@ -96,8 +98,14 @@ def run_workflow(snakefile: Path, settings: BaseModel, out: Path, profile: Path,
     with (
         log_path.open("w") as log,
         log_path.open(errors="replace") as reader,
-        subprocess.Popen(command, cwd=out, env=environment, stdout=log, stderr=log, pass_fds=[lock]) as snakemake,
+        subprocess.Popen(
+            command, bufsize=0, cwd=out, env=environment, stdin=subprocess.PIPE, stdout=log, stderr=log, pass_fds=[lock]
+        ) as snakemake,
     ):
+        plan()
+        assert snakemake.stdin
+        with suppress(BrokenPipeError), snakemake.stdin as start:  # if it has stopped already, its log says why
+            start.write(b"planned")
         run = _follow(_lines_until_exit(reader, snakemake))
     if not snakemake.returncode:  # whatever failed was retried
         return max(0, run.finished - 1)  # the default target does no work

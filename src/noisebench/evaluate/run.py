@@ -76,14 +76,17 @@ def _reporter() -> Callable[[Evaluation, Path], None]:
 
 
 def _run_workflow(jobs: Sequence[SetsJob], out: Path, profile: Path, lock: int) -> None:
-    for folder in (DONE, "jobs"):
-        with suppress(FileNotFoundError):
-            shutil.rmtree(out / folder / "sets")
     names = [f"{job.stage}/{number}" for number, job in enumerate(jobs)]
-    for name, job in zip(names, jobs, strict=True):
-        write_atomically(out / layout.job("sets", name), job.description())
+
+    def describe() -> None:
+        for folder in (DONE, "jobs"):
+            with suppress(FileNotFoundError):
+                shutil.rmtree(out / folder / "sets")
+        for name, job in zip(names, jobs, strict=True):
+            write_atomically(out / layout.job("sets", name), job.description())
+
     try:
-        run_workflow(ROOT / "workflows" / "evaluate.smk", WorkflowSettings(jobs=names), out, profile, lock)
+        run_workflow(ROOT / "workflows" / "evaluate.smk", WorkflowSettings(jobs=names), describe, out, profile, lock)
     except Failure as error:  # the sets that it left without a result are marked as failed
         messages.print(str(error).removesuffix("; no report was written"))
 

@@ -51,9 +51,8 @@ class Answer:
         assert speed
         return {
             "scheme": estimate.subject,
-            **estimate.model_dump(
-                mode="json", include={"parameters", "security", "cheapest", "cost_model", "complete"}
-            ),
+            **estimate.model_dump(include={"parameters", "security", "cheapest", "complete"}),
+            "cost_model": str(estimate.cost_model),
             "attacks": _counted(estimate),
             "speed": speed.median,
             **speed.model_dump(exclude={"median", "built_from", "vs_aes", "clock"}),
