@@ -84,7 +84,9 @@ def test_quick_effort_checks_the_timed_builds_and_full_effort_the_matrix():
     timed = plan.jobs[layout.job("measure", "firekite", "firekite.main")][0].choices
     assert {one.name for one in quick} == {one.recipe.name for one in timed if one.case.scheme == "firekite"}
     plan, full = planned("full")
-    assert len({one.name for one in full}) == len(full) == 6 * len({(one.impl, one.isa) for one in full})
+    fast = [one for one in full if one.impl == "fast"]
+    assert len({one.name for one in fast}) == len(fast) == 6 * len({one.isa for one in fast})
+    assert [one for one in full if one not in fast] == [one for one in quick if one.impl != "fast"]
     assert all(plan.jobs[layout.job("build", one.name)][0].recipe == one for one in full)
 
 

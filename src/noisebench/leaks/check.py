@@ -55,6 +55,7 @@ class Checker:
     tools: Sandbox
     seconds: float  # of the timing test, for each operation
     thorough: bool = True  # else a build is one that the workflow verifies, and it is timed only if it is not tracked
+    timed_compiler: Compiler | None = None  # if set, another one's builds are timed only if they are not tracked
 
     @cached_property
     def exercises(self) -> list[Exercise]:
@@ -107,7 +108,8 @@ class Checker:
         ]
         result.divisions = list(_divisions(library, traced, result.tracked))
 
-        for exercise in exercises if self.thorough or not result.tracked else []:
+        always_timed = self.thorough and self.timed_compiler in (None, recipe.compiler)
+        for exercise in exercises if always_timed or not result.tracked else []:
             for call, test in time_calls(probe, exercise, self.seconds).items():
                 result.timing.append(test)
                 if test.leaks:

@@ -42,8 +42,9 @@ class LeaksJob(Job):
     def run(self, output: Path) -> None:
         require_cpu(self.machine)
         manifest, driver = catalog.manifest(self.scheme), Driver.planned(self.sandbox)
-        seconds, thorough = SECONDS[self.effort], self.effort == "full"
-        checker = Checker(manifest, manifest.parameters(), manifest.operations, driver, self.tools, seconds, thorough)
+        full, p = self.effort == "full", manifest.parameters()
+        checker = Checker(manifest, p, manifest.operations, driver, self.tools, SECONDS[self.effort], thorough=full)
+        checker.timed_compiler = Compiler()
         Leaks(provenance=provenance(self.tools), checks=list(map(checker.check, self.choices))).save(output)
 
 
@@ -57,7 +58,7 @@ def _choices(manifest: Manifest, effort: Effort) -> Iterator[Choice]:
     for kind, implementation in manifest.implementations.items():
         if implementation.libraries:
             continue
-        if effort == "full":
+        if effort == "full" and kind == "fast":
             yield from forced_builds(manifest, manifest.parameters(), kind, implementation.isas, MATRIX)
         else:
             timed = choose(case(manifest.name, kind, manifest.operations[0]))
