@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
+from noisebench import layout
 from noisebench.build import BINARY
 from noisebench.errors import InputError
 from noisebench.files import make_folder
@@ -27,7 +28,7 @@ class Bundle(Record):
 def _kept(out: Path) -> Iterator[Path]:
     for path in sorted(out.rglob("*")):
         parts = path.relative_to(out).parts
-        hidden = parts[0] in WORKING_FOLDERS or any(part.startswith(".") for part in parts)
+        hidden = parts[0] in (*WORKING_FOLDERS, layout.REFERENCE.name) or any(part.startswith(".") for part in parts)
         if path.is_file() and not hidden and path.name not in (BINARY, MANIFEST) and path.suffix != ".zip":
             yield path
 

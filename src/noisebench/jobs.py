@@ -3,16 +3,15 @@
 from pathlib import Path
 from typing import Literal
 
-from noisebench import catalog, layout
-from noisebench.build import Compiler, Recipe, build
+from noisebench import catalog
+from noisebench.build import Recipe, build
 from noisebench.cases import Choice, Effort, Experiment
 from noisebench.chapter import write_chapter
 from noisebench.driver import Driver
-from noisebench.errors import Failure
 from noisebench.evidence import Computed
 from noisebench.job import Job
 from noisebench.measure import measure
-from noisebench.provenance import provenance, this_machine
+from noisebench.provenance import provenance, require_cpu
 from noisebench.records import Machine, Timings, Verification
 from noisebench.sandbox import Sandbox
 from noisebench.security_records import AttackRuns, Estimates
@@ -35,10 +34,8 @@ class _MachineJob(Job):
     machine: Machine
 
     def driver(self) -> Driver:
-        here = this_machine()
-        if (here.cpu, here.features) != (self.machine.cpu, self.machine.features):
-            raise Failure(f"this job was planned for another CPU ({self.machine.cpu}) than {here.cpu}")
-        return Driver(self.sandbox, lambda recipe: layout.build_folder(recipe.name), Compiler())
+        require_cpu(self.machine)
+        return Driver.planned(self.sandbox)
 
 
 class VerifyJob(_MachineJob):

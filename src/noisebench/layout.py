@@ -3,6 +3,7 @@
 from pathlib import Path
 
 DEFAULT_OUT = Path("results")
+REFERENCE = DEFAULT_OUT / "reference"  # in a checkout: the recorded run, which is no part of a user's
 CHAPTERS = Path("chapters")
 INPUTS = Path("jobs", "inputs.json")
 PINS = Path("pins")

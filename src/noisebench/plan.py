@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
-from noisebench import catalog, layout
+from noisebench import catalog, layout, reference
 from noisebench.build import BINARY, RECORD, Compiler, Recipe, driver_recipe
 from noisebench.cases import Effort, Experiment, choose
 from noisebench.catalog import Paper
@@ -65,13 +65,10 @@ class Plan:
         self.jobs: dict[Path, tuple[Job, list[Path]]] = {}
         for paper in papers:
             self._add_paper(paper)
-        templates = digest_files((PACKAGE / "report" / "templates").iterdir())
-        digest = sha256(python_digest(PACKAGE / "report" / "draw.py") + templates)
+        data = digest_files([*(PACKAGE / "report" / "templates").iterdir(), *reference.chapter_files()])
+        digest = sha256(python_digest(PACKAGE / "report" / "draw.py") + data)
         report = ReportJob(source_digest=digest, papers=[paper.name for paper in papers])
         self.add(report, [], [layout.chapter(paper.name) for paper in papers])
-
-    def inputs(self, stage: str, *names: str) -> list[str]:
-        return [str(path) for path in self.jobs[layout.job(stage, *names)][1]]
 
     def write_jobs(self, out: Path) -> None:
         write_jobs(out, self.jobs)
@@ -92,7 +89,7 @@ class Plan:
         names, choices = [paper.name, experiment.name], [choose(one) for one in experiment.cases]
         recipes = {choice.recipe.name: choice.recipe for choice in choices if choice.recipe}
         binaries = [file for one in [driver_recipe(Compiler()), *recipes.values()] for file in self.add_build(one)]
-        models = {Path(inspect.getfile(type(catalog.manifest(one.scheme).scheme))) for one in experiment.cases}
+        models = {catalog.manifest(one.scheme).model_file for one in experiment.cases}
         verify = VerifyJob(
             source_digest=python_digest(PACKAGE / "verify.py", *models),
             choices=choices,

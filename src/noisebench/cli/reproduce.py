@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from noisebench import reference
 from noisebench.archive import pack, unpack
 from noisebench.chapter import Chapter, load_chapters
 from noisebench.cli.output import messages, print_json, print_table
@@ -46,6 +47,8 @@ def _plan(settings: Settings) -> None:
 def reproduce(settings: Settings, profile: str, as_json: bool) -> None:
     papers, folder = [paper.name for paper in settings.chosen_papers()], profile_folder(profile)
     backend, out = LatticeEstimator.find(settings.lattice_estimator), settings.out.resolve()
+    if out == reference.FOLDER.resolve():
+        raise InputError(f"{settings.out} holds the recorded reference run: name another folder with --out")
     host_records(settings.out)  # a damaged one is refused before any work
     with exclusive(settings.out) as lock:
         in_docker = Sandbox.prepare(settings.containers).image is not None

@@ -37,9 +37,6 @@ def _summary(one: Figures) -> Iterator[list[str | int | float]]:
 
 
 class Hardware(Part):
-    def environments(self, paper: Paper) -> list[str]:
-        return ["hardware"] if cores_of(paper.schemes) else []
-
     def plan(self, plan: "Plan", paper: Paper) -> list[Path]:
         results = []
         for entry in cores_of(paper.schemes):

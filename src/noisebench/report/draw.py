@@ -14,12 +14,15 @@ from noisebench import layout
 from noisebench.chapter import Chapter, load_chapters
 from noisebench.exhibits import Exhibit, Figure, Note, Table
 from noisebench.files import write_atomically
-from noisebench.report import comparison, figures, security, summary
+from noisebench.reference import Reference
+from noisebench.report import beside_reference, comparison, figures, security, summary
 from noisebench.report.latex import as_latex
 from noisebench.report.tables import as_csv, column_widths, numeric_columns
+from noisebench.verdicts import Verdict
 
 TEMPLATES = Path(__file__).parent / "templates"
 CLAIM_COLUMNS = ["id", "published", "ours", "verdict", "basis", "reason", "unit", "where", "quantity", "parameters"]
+CLAIM_COLUMNS += ["reference", "reference_verdict"]
 POINT_COLUMNS = ["x", "y", "low", "high", "series", "panel"]
 HARDWARE_COLUMNS = ["core", "variant", "family", "operation", "cycles", "lut", "ff", "dsp", "bram", "mhz", "status"]
 
@@ -46,11 +49,16 @@ def _block(out: Path, prefix: str, exhibit: Exhibit) -> dict[str, Any]:
             return exhibit.model_dump() | {"label": exhibit.label[:1].upper() + exhibit.label[1:]}
 
 
-def _claims(chapter: Chapter) -> list[dict[str, Any]]:
+def _recorded(verdict: Verdict | None) -> dict[str, str]:
+    return {"reference": verdict.ours if verdict else "", "reference_verdict": verdict.verdict if verdict else ""}
+
+
+def _claims(chapter: Chapter, reference: Reference) -> list[dict[str, Any]]:
     return [
         verdict.claim.model_dump()
         | verdict.model_dump(include={"ours", "verdict", "basis", "reason", "rule"})
         | {"published": verdict.claim.value}
+        | _recorded(reference.verdict(verdict.claim))
         | {"evidence": [(str(layout.timings(chapter.paper, name)), key) for name, key in verdict.evidence]}
         for verdict in chapter.verdicts
     ]
@@ -63,16 +71,20 @@ def write_section(out: Path, name: str, title: str, lead: str, exhibits: Iterabl
 
 
 def _sections(out: Path, chapters: Sequence[Chapter]) -> list[dict[str, Any]]:
-    section = partial(write_section, out)
-    sections = [section("summary", "Findings", summary.headline(chapters), summary.front_page(chapters))]
+    section, reference = partial(write_section, out), Reference.beside(chapters)
+    findings = summary.front_page(chapters, reference.is_being_drawn)
+    sections = [section("summary", "Findings", summary.headline(chapters), findings)]
     for chapter in chapters:
         lead = f"{chapter.authors}: {chapter.title}. {summary.headline([chapter])}"
         sections.append(section(chapter.paper, chapter.short_title, lead, chapter.exhibits))
-        sections[-1]["claims"] = _claims(chapter)
+        sections[-1]["claims"] = _claims(chapter, reference)
     if sum(len(chapter.schemes) for chapter in chapters) > 1:
         sections.append(section("comparison", "All schemes", comparison.LEAD, comparison.exhibits(chapters)))
     if any(chapter.standings for chapter in chapters):
         sections.append(section("security", "Security today", security.LEAD, security.exhibits(chapters)))
+    if reference.chapters:
+        lead, tables = beside_reference.lead(chapters, reference), beside_reference.exhibits(chapters, reference)
+        sections.append(section("reference", "Beside the reference run", lead, tables))
     lead = "Every timing is a median, with its 95% confidence interval within that one sitting."
     return [*sections, section("run", "Provenance", lead, [summary.provenance_table(chapters)])]
 

@@ -82,13 +82,22 @@ def _skipped(chapters: Sequence[Chapter]) -> Iterator[Note]:
         yield Note(label="What was skipped, and how many claims", text=f"{text[0].upper()}{text[1:]}.")
 
 
-def _circumstances(sitting: Sitting) -> str:
+def _place(sitting: Sitting) -> str:
     made = sitting.provenance
     where = f"in Docker image {made.image[:19]}" if made.image else "with no container, from the pinned tools"
     return f"{made.machine.cpu}, {made.machine.cores} cores, {where}, with GCC {made.tools.get('gcc', 'unknown')}"
 
 
-def front_page(chapters: Sequence[Chapter]) -> Iterator[Table | Note]:
+def circumstances(chapters: Sequence[Chapter]) -> str:
+    places = dict.fromkeys(_place(sitting) for chapter in chapters for sitting in chapter.sittings)
+    efforts = " and ".join(dict.fromkeys(chapter.effort for chapter in chapters))
+    return f"{'; '.join(places) or 'nothing was timed'}. Effort: {efforts}."
+
+
+def front_page(chapters: Sequence[Chapter], is_reference: bool = False) -> Iterator[Table | Note]:
+    if is_reference:
+        text = "These are the results that come with noisebench, drawn again. They were not made on your machine."
+        yield Note(label="The reference run", text=text)
     for chapter in chapters:
         for failure in chapter.failed_checks:
             yield Note(label="Failed check", text=failure)
@@ -102,10 +111,8 @@ def front_page(chapters: Sequence[Chapter]) -> Iterator[Table | Note]:
                 )
     yield from _disagreements(chapters)
     yield from _skipped(chapters)
-    places = dict.fromkeys(_circumstances(sitting) for chapter in chapters for sitting in chapter.sittings)
-    efforts = " and ".join(dict.fromkeys(chapter.effort for chapter in chapters))
-    if places:
-        yield Note(label="Measured on", text=f"{'; '.join(places)}. Effort: {efforts}.")
+    if any(chapter.sittings for chapter in chapters):
+        yield Note(label="Measured on", text=circumstances(chapters))
 
 
 def provenance_table(chapters: Sequence[Chapter]) -> Table:

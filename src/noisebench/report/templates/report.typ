@@ -18,6 +18,10 @@
 // Ids, parameter lists and bit strings have no spaces, so they are given other places to break.
 #let breakable(value) = value.replace(regex("[;_]|[a-z][0-9]*\.|[01]{8}"), found => found.text + "\u{200b}")
 #let small(value) = if value != "" { linebreak(); text(size: 7pt, fill: luma(80), breakable(value)) }
+#let recorded-cell(claim) = table.cell(fill: luma(244), emph({
+  breakable(claim.reference)
+  if claim.reference_verdict != claim.verdict { small(claim.reference_verdict) }
+}))
 #let caption(item) = block(sticky: true, below: 6pt)[#strong(item.label + ".") #item.caption]
 
 #let exhibit(item) = if item.kind == "note" {
@@ -49,13 +53,16 @@
   if section.claims.len() > 0 {
     heading(level: 2)[Every claim]
     set table.cell(breakable: false)
+    let recorded = section.claims.any(claim => claim.reference_verdict != "")
+    let figures = if recorded { ([Published], [Reference run (recorded)], [This run]) } else { ([Published], [Ours]) }
     table(
-      columns: (27%, 11%, 11%, 12.5%, 1fr),
-      align: (left, right, right, left, left),
-      table.header([Claim], [Published], [Ours], [Verdict], [Reason]),
+      columns: (23%, ..figures.map(_ => 11%), 12.5%, 1fr),
+      align: (left, ..figures.map(_ => right), left, left),
+      table.header([Claim], ..figures, [Verdict], [Reason]),
       ..section.claims.map(claim => (
         [#claim.quantity#small(claim.id + ", " + claim.where)#small(claim.parameters)],
         [#breakable(claim.published)#small(claim.unit)],
+        ..if recorded { (recorded-cell(claim),) },
         breakable(claim.ours),
         [#cell(claim.verdict)#small(claim.basis)],
         [#claim.reason#small(claim.evidence.map(one => one.first()).dedup().join(", ", default: ""))],
