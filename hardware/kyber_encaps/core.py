@@ -94,6 +94,7 @@ class Encapsulation(Core):
                 parameters={"ROUND3": int(scheme == "kyber")},
                 synthesise={"xc7": "full"},
                 route="full" if scheme == "kyber" else None,  # ml-kem has the same logic, and a shorter table
+                route_seconds=900,  # the router has never finished it, and full effort has two hours in all
                 flatten=False,
             )
             for scheme in ("kyber", "ml-kem")

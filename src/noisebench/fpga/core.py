@@ -43,6 +43,7 @@ class Variant(BaseModel):
     # Also run `Core.check` on the counted cells. Yosys has no model of block RAM for xc7 or ecp5.
     netlist: dict[Family, Effort] = {}
     route: Effort | None = None  # on ECP5
+    route_seconds: float | None = Field(default=None, exclude=True)  # in place of the hour that each tool has
     router: Literal["router1", "router2"] = "router2"
     flatten: bool = True  # without it a large design takes far less time, and is not optimised across modules
     # "verilog" reads less of the language, but without `flatten` it maps a module once for all its instances.

@@ -110,4 +110,5 @@ def jobs_for(entry: CoreEntry, variant: Variant, effort: Effort, sandbox: Sandbo
             digest = sha256(_design_digest(variant, "synthesise.py") + checked * netlist)
             yield SynthesiseJob(source_digest=digest, family=family, netlist=netlist, **shared)
     if variant.route in due:
-        yield RouteJob(source_digest=_design_digest(variant, "synthesise.py", "route.py"), **shared)
+        digest = _design_digest(variant, "synthesise.py", "route.py")
+        yield RouteJob(source_digest=digest, seconds=variant.route_seconds or TIME_LIMIT, **shared)
