@@ -1,5 +1,5 @@
 /* SPRING-BCH: one biased bit from each coefficient, compressed to 64 by the extended BCH code [128, 64, 22]. */
-#include "binary.h"
+#include "parities.h"
 #include "rounding.h"
 
 /* The generator polynomial of the BCH code [127, 64, 21]; tests/spring/test_model.py finds its roots. */
@@ -7,9 +7,9 @@
 
 /* Coefficients 0..63 of b g mod X^128 + 1. They leave out b_64 alone, which meets the code's parity bit: every row of
  * the generator matrix has odd weight, so b_64 is added to all of them. */
-static uint64_t encode(const polynomial *block)
+static uint64_t encode(binary b)
 {
-  const binary b = centred_parities(block), g = {BCH_GENERATOR, 0};
+  const binary g = {BCH_GENERATOR, 0};
   uint64_t rest = CARRYLESS(b, 0, g, 0)[0] ^ CARRYLESS(b, 1, g, 0)[1];
   return rest ^ -(b[1] & 1);
 }
@@ -20,11 +20,13 @@ rounding *rounding_open(const nb_setup *setup)
   return NULL;
 }
 
-size_t round_blocks(rounding *r, uint8_t out[BATCH_BYTES], polynomial *blocks, uint64_t counter, size_t count)
+size_t round_blocks(rounding *r, uint8_t out[BATCH_BYTES], ring *products, uint64_t counter, size_t count)
 {
-  (void)r, (void)counter;
+  (void)r;
+  walked_block room[BATCH];
+  const walked_block *blocks = walk_blocks(products, room, counter, count);
   for (size_t i = 0; i < count; i++) {
-    nb_store64(out + i * sizeof(uint64_t), encode(&blocks[i]));
+    nb_store64(out + i * sizeof(uint64_t), encode(walked_parities(&blocks[i])));
   }
   return count * sizeof(uint64_t);
 }
@@ -32,7 +34,7 @@ size_t round_blocks(rounding *r, uint8_t out[BATCH_BYTES], polynomial *blocks, u
 void round_prf(const rounding *r, uint8_t *out, polynomial *product, bits128 x)
 {
   (void)r, (void)x;
-  nb_store64(out, encode(product));
+  nb_store64(out, encode(centred_parities(product)));
 }
 
 int rounding_set_unit(rounding *r, size_t index, bits128 parities)

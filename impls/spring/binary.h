@@ -52,22 +52,4 @@ static inline binary binary_multiply(binary a, binary b)
   return CARRYLESS(a, 0, b, 0) ^ CARRYLESS(a, 1, b, 1) ^ swap_halves(CARRYLESS(a, 0, b, 1) ^ CARRYLESS(a, 1, b, 0));
 }
 
-/* The parities of the centred coefficients. Centring takes the odd number 257 off each one above 128. */
-static inline binary centred_parities(const polynomial *block)
-{
-  uint64_t words[2] = {0};
-#ifdef LANES
-  UNROLL
-  for (size_t i = 0; i < N; i += (size_t)2 * LANES) {
-    vec a = load(block->at + i), b = load(block->at + i + LANES);
-    words[i / 64] |= signs(a << 15 ^ (Q / 2 - a), b << 15 ^ (Q / 2 - b)) << i % 64;
-  }
-#else
-  for (size_t i = 0; i < N; i++) {
-    words[i / 64] |= (uint64_t)((block->at[i] & 1) ^ (block->at[i] > Q / 2)) << i % 64;
-  }
-#endif
-  return (binary){words[0], words[1]};
-}
-
 #endif

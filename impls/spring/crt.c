@@ -1,6 +1,6 @@
 /* SPRING-CRT: q = 514, and a coefficient rounds to 1 if it lies in 129..385. That bit is its parity, plus the parity
  * of its centred residue mod 257. So this file keeps the product mod 2, and the ring keeps it mod 257. */
-#include "binary.h"
+#include "parities.h"
 #include "rounding.h"
 
 enum { WINDOW = 4, WINDOWS = (MAX_UNITS - 1) / WINDOW };
@@ -64,11 +64,13 @@ void rounding_seek(rounding *r, bits128 x)
   r->product = subset_product(r, x);
 }
 
-size_t round_blocks(rounding *r, uint8_t out[BATCH_BYTES], polynomial *blocks, uint64_t counter, size_t count)
+size_t round_blocks(rounding *r, uint8_t out[BATCH_BYTES], ring *products, uint64_t counter, size_t count)
 {
+  walked_block room[BATCH];
+  const walked_block *blocks = walk_blocks(products, room, counter, count);
   binary product = r->product;
   for (size_t i = 0; i < count; i++) {
-    binary bits = product ^ centred_parities(&blocks[i]);
+    binary bits = product ^ walked_parities(&blocks[i]);
     memcpy(out + i * sizeof bits, &bits, sizeof bits);
     unsigned inverse, bit = gray_step(counter + i, &inverse);
     product = binary_multiply(product, r->factors[bit][inverse]);

@@ -11,7 +11,7 @@ enum {
   GENERATOR = 3,       /* of Z_257^*. Its odd powers are the roots of X^128 + 1; root j is 3^(2j + 1). */
   COUNTER_BITS = 64,   /* the low bits of x; the rest are the IV */
   MAX_UNITS = 1 + 128, /* unit 0 is a, and unit 1 + i is s_i */
-  BATCH = 32           /* blocks that are made at a time; even */
+  BATCH = 32           /* blocks that are made at a time */
 };
 
 typedef unsigned __int128 bits128;
@@ -49,8 +49,8 @@ void ring_product(const ring *r, polynomial *out, bits128 x);
 /* Starts counter mode at x = gray(counter) || iv. */
 void ring_seek(ring *r, bits128 x);
 
-/* Blocks counter, counter + 1, ..., carrying on from ring_seek or the last walk.
- * After an odd count, one more block may have been written, and the next call must be ring_seek. */
-void ring_walk(ring *r, polynomial *out, uint64_t counter, size_t count);
+/* Blocks counter, counter + 1, ..., carrying on from ring_seek or the last walk. They may not cross a multiple of
+ * BATCH, and if they end before one, the next call must be ring_seek. Returns the first, which lies in `room`. */
+polynomial *ring_walk(ring *r, polynomial room[BATCH], uint64_t counter, size_t count);
 
 #endif

@@ -1,6 +1,9 @@
 /* The ring in vectors. Counter mode keeps the product as its values at the roots, and multiplies it by one s_i or its
- * inverse for each block. The PRF adds up logarithms instead (Section 2.1). */
+ * inverse for each block, or in `fast` for each LANES blocks. The PRF adds up logarithms instead (Section 2.1). */
 #include "transform.h"
+#ifdef SPRING_LANES
+#include "lanes.h"
+#endif
 
 /* Lane l of at[i] holds the logarithms of lane l of vectors 2i and 2i + 1, in its low and its high byte. */
 typedef struct {
@@ -14,6 +17,10 @@ struct ring {
   values roots;                    /* in scaled form */
   values factors[COUNTER_BITS][2]; /* s_i and its inverse, as as_factor() gives them */
   logarithms logs[MAX_UNITS];
+#ifdef SPRING_LANES
+  lanes side_by_side;
+  int tabulated; /* whether that has the present s_i */
+#endif
 };
 
 ring *ring_open(void)
@@ -25,6 +32,9 @@ ring *ring_open(void)
   }
   fill_transform_tables(&r->tables, powers);
   fill_power_table(&r->powers, powers);
+#ifdef SPRING_LANES
+  lanes_prepare(&r->side_by_side, powers);
+#endif
   for (size_t lane = 0; lane < N; lane++) {
     r->roots.at[lane / LANES][lane % LANES] = powers[2 * root_in_lane(lane) + 1] * SCALE;
   }
@@ -54,6 +64,9 @@ static void keep_unit(ring *r, size_t index, const values *unit)
       r->factors[index - 1][0].at[i] = as_factor(as_value(unit->at[i]));
       r->factors[index - 1][1].at[i] = as_factor(inverse.at[i]);
     }
+#ifdef SPRING_LANES
+    r->tabulated = 0;
+#endif
   }
 }
 
@@ -110,27 +123,83 @@ void ring_product(const ring *r, polynomial *out, bits128 x)
   *out = blocks[0];
 }
 
+/* From the product of block `counter` to that of the next. */
+INLINE void step(const ring *r, values *product, uint64_t counter)
+{
+  unsigned inverse, bit = gray_step(counter, &inverse);
+  UNROLL
+  for (size_t i = 0; i < VECTORS; i++) {
+    product->at[i] = times(product->at[i], r->factors[bit][inverse].at[i]);
+  }
+}
+
+#ifdef SPRING_LANES
+
+static void tabulate(ring *r)
+{
+  values own;
+  for (size_t i = 0; i < VECTORS; i++) {
+    own.at[i] = splat(1);
+  }
+  for (size_t counter = 0; counter < LANES; counter++) {
+    lanes_set_own(&r->side_by_side, counter, &own);
+    step(r, &own, counter);
+  }
+  r->tabulated = 1;
+}
+
+/* The product leaves out the s_i in which the lanes differ. */
+void ring_seek(ring *r, bits128 x)
+{
+  if (!r->tabulated) {
+    tabulate(r);
+  }
+  subset_product(r, &r->product, x / LANES * LANES);
+}
+
+const lanes *ring_walk_lanes(ring *r, uint64_t counter, uint16_t factor)
+{
+  values shared;
+  UNROLL
+  for (size_t i = 0; i < VECTORS; i++) {
+    shared.at[i] = times(r->product.at[i], as_factor(splat(factor)));
+  }
+  step(r, &r->product, counter | (LANES - 1));
+  lanes_transform(&r->side_by_side, &shared, counter);
+  return &r->side_by_side;
+}
+
+polynomial *ring_walk(ring *r, polynomial room[BATCH], uint64_t counter, size_t count)
+{
+  for (size_t done = 0; done < counter % LANES + count; done += LANES) {
+    lanes_finish(ring_walk_lanes(r, counter + done, 1), room + done);
+  }
+  return room + counter % LANES;
+}
+
+#else
+
 void ring_seek(ring *r, bits128 x)
 {
   subset_product(r, &r->product, x);
 }
 
-void ring_walk(ring *r, polynomial *out, uint64_t counter, size_t count)
+polynomial *ring_walk(ring *r, polynomial room[BATCH], uint64_t counter, size_t count)
 {
-  for (size_t done = 0; done < count; done += BLOCKS_AT_ONCE) {
-    values products[BLOCKS_AT_ONCE];
+  _Static_assert(BLOCKS_AT_ONCE == 1, "the paper has no 512-bit vectors");
+  for (size_t done = 0; done < count; done++) {
+    values product;
     UNROLL
-    for (size_t block = 0; block < BLOCKS_AT_ONCE; block++) {
-      unsigned inverse, bit = gray_step(counter++, &inverse);
-      UNROLL
-      for (size_t i = 0; i < VECTORS; i++) {
-        products[block].at[i] = r->product.at[i];
-        r->product.at[i] = times(r->product.at[i], r->factors[bit][inverse].at[i]);
-      }
+    for (size_t i = 0; i < VECTORS; i++) {
+      product.at[i] = r->product.at[i];
     }
-    begin_transform(&r->tables, out + done, products);
+    step(r, &r->product, counter++);
+    begin_transform(&r->tables, room + done, &product);
   }
-  for (size_t done = 0; done < count; done += BLOCKS_AT_ONCE) {
-    finish_transform(&r->tables, out + done);
+  for (size_t done = 0; done < count; done++) {
+    finish_transform(&r->tables, room + done);
   }
+  return room;
 }
+
+#endif

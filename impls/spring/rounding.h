@@ -11,8 +11,8 @@ typedef struct rounding rounding;
 
 rounding *rounding_open(const nb_setup *setup); /* for free() */
 
-/* The whole bytes that a batch gives, from block `counter` on. It may overwrite the blocks. */
-size_t round_blocks(rounding *r, uint8_t out[BATCH_BYTES], polynomial *blocks, uint64_t counter, size_t count);
+/* Walks the ring over a batch, as ring_walk does, and returns the number of whole bytes that it gives. */
+size_t round_blocks(rounding *r, uint8_t out[BATCH_BYTES], ring *products, uint64_t counter, size_t count);
 
 /* The PRF's output, given P(x) mod 257. It may overwrite the product. */
 void round_prf(const rounding *r, uint8_t *out, polynomial *product, bits128 x);

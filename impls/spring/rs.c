@@ -1,10 +1,14 @@
 /* SPRING-RS: the symbols that survive rejection form one stream of bits, across groups and blocks. */
 #include "rounding.h"
 #include "symbols.h"
+#ifdef SPRING_LANES
+#include "nibbles.h"
+#endif
 
 enum { PRF_SYMBOLS = 96 };
 
 struct rounding {
+  polynomial room[BATCH];
   _Alignas(64) uint8_t symbols[8 + BATCH * N + SYMBOL_SLACK];
   size_t held; /* fewer than 8 symbols, which wait for the next batch */
   symbol_rule rule;
@@ -20,9 +24,15 @@ rounding *rounding_open(const nb_setup *setup)
   return r;
 }
 
-size_t round_blocks(rounding *r, uint8_t out[BATCH_BYTES], polynomial *blocks, uint64_t counter, size_t count)
+size_t round_blocks(rounding *r, uint8_t out[BATCH_BYTES], ring *products, uint64_t counter, size_t count)
 {
-  (void)counter;
+#ifdef SPRING_LANES
+  if (r->rule.bits == 4 && r->rule.d > 1 && r->rule.kind == TOP_BITS) {
+    return r->rule.d == 16 ? keep_nibbles(out, products, counter, count, 16)
+                           : keep_nibbles(out, products, counter, count, 8);
+  }
+#endif
+  polynomial *blocks = ring_walk(products, r->room, counter, count);
   size_t total = r->held + keep_symbols(r->rule, r->symbols + r->held, blocks, count), whole = total / 8 * 8;
   pack_symbols(out, r->symbols, whole, r->rule.bits);
   memmove(r->symbols, r->symbols + whole, 8);

@@ -17,7 +17,6 @@ typedef struct {
   bits128 next, end; /* of the counter; wide enough for the end to be 2^64 */
   size_t used, size; /* of `ready` */
   size_t spare_bits; /* in ready[size], once the last block is made */
-  polynomial blocks[BATCH];
   _Alignas(64) uint8_t ready[BATCH_BYTES];
 } spring;
 
@@ -120,10 +119,9 @@ static nb_status seek(void *state, const nb_call *call)
 
 static void refill(spring *s)
 {
-  size_t count = s->end - s->next < BATCH ? (size_t)(s->end - s->next) : BATCH;
-  ring_walk(s->products, s->blocks, (uint64_t)s->next, count);
+  size_t most = BATCH - (size_t)s->next % BATCH, count = s->end - s->next < most ? (size_t)(s->end - s->next) : most;
   s->used = 0;
-  s->size = round_blocks(s->rounder, s->ready, s->blocks, (uint64_t)s->next, count);
+  s->size = round_blocks(s->rounder, s->ready, s->products, (uint64_t)s->next, count);
   s->next += count;
   if (s->next == s->end) {
     size_t bits = round_rest(s->rounder, s->ready + s->size);

@@ -23,7 +23,8 @@ enum {
   WIDTH = LANES == 8 ? 8 : 16, /* lanes of a vector that belong to one block */
   ROWS = N / WIDTH,
   PASSES = 16 / WIDTH,
-  BLOCKS_AT_ONCE = LANES / WIDTH
+  BLOCKS_AT_ONCE = LANES / WIDTH,
+  LOG_OF_INVERSE_N = 80 /* z^80 = 3^176 = -2 = 1/128 */
 };
 
 /* X_j is in lane 16 j2 + 8 j0 + j1, as as_value() gives it. */
@@ -40,17 +41,21 @@ static inline size_t root_in_lane(size_t lane)
   return lane / 16 * 16 + lane % 8 * 2 + lane / 8 % 2;
 }
 
-/* `powers` are those of 3. */
+/* Here and below, `powers` are those of 3. */
+static inline uint16_t power_of_z(const uint16_t powers[Q - 1], size_t exponent)
+{
+  return powers[-exponent % (Q - 1)];
+}
+
 static inline void fill_transform_tables(transform_tables *t, const uint16_t powers[Q - 1])
 {
-  const size_t log_of_minus_two = 176; /* -2 = 1/128 */
   for (size_t row = 0; row < ROWS; row++) {
     vec twiddles, u_factors, v_factors;
     for (size_t lane = 0; lane < LANES; lane++) {
       size_t i = row * WIDTH + lane % WIDTH, i0 = row / PASSES, j1 = lane % 8;
-      twiddles[lane] = powers[(log_of_minus_two - 4 * j1 * i0) % (Q - 1)];
-      u_factors[lane] = powers[-i % (Q - 1)];
-      v_factors[lane] = powers[-(3 * i) % (Q - 1)];
+      twiddles[lane] = power_of_z(powers, 4 * j1 * i0 + LOG_OF_INVERSE_N);
+      u_factors[lane] = power_of_z(powers, i);
+      v_factors[lane] = power_of_z(powers, 3 * i);
     }
     t->twiddles[row / PASSES][row % PASSES] = as_factor(centre(twiddles));
     t->u_factors[row] = as_factor(centre(u_factors));

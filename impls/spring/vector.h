@@ -43,6 +43,18 @@ INLINE void store(void *to, vec x)
   memcpy(to, &x, sizeof x);
 }
 
+/* The segments go `stride` bytes apart. */
+INLINE void store_segments(uint8_t *to, size_t stride, vec x)
+{
+#if LANES == 16 /* in the general form, GCC would pass them through the stack */
+  _mm256_storeu2_m128i((__m128i *)(to + stride), (__m128i *)to, (__m256i)x);
+#else
+  for (size_t i = 0; i < LANES / 8; i++) {
+    memcpy(to + i * stride, (uint8_t *)&x + 16 * i, 16);
+  }
+#endif
+}
+
 INLINE vec splat(uint16_t value)
 {
   return (vec){0} + value;
@@ -63,6 +75,12 @@ INLINE vec high_unsigned(vec a, vec b)
 #else
   return X86(mulhi_epu16, a, b);
 #endif
+}
+
+/* (a + b + 1) / 2, with no overflow. */
+INLINE vec average(vec a, vec b)
+{
+  return X86(avg_epu16, a, b);
 }
 
 /* Within each segment, the items of a and b in turn: the first half of them, or the second. */
@@ -112,6 +130,11 @@ INLINE vec high_unsigned(vec a, vec b)
 {
   uint16x8_t x = (uint16x8_t)a, y = (uint16x8_t)b;
   return (vec)vuzp2q_u16((uint16x8_t)vmull_u16(vget_low_u16(x), vget_low_u16(y)), (uint16x8_t)vmull_high_u16(x, y));
+}
+
+INLINE vec average(vec a, vec b)
+{
+  return (vec)vrhaddq_u16((uint16x8_t)a, (uint16x8_t)b);
 }
 
 typedef uint16x8_t items16;

@@ -1,4 +1,4 @@
-"""Derives the ranges that impls/spring/arithmetic_*.h state, by trying every input of each step in 16-bit words."""
+"""Derives the ranges that arithmetic_*.h and parities.h state, by trying every input of each step in 16-bit words."""
 
 import numpy as np
 import pytest
@@ -79,6 +79,11 @@ class TestFast:
     def test_combine(self):
         v = span(-129 * 238, 129 * 238)
         assert_congruent(unsigned(255 * (v + 32897)) * Q >> 16, v, (0, 256))
+
+    def test_one_comparison_gives_the_parity_of_twice_the_sum(self):
+        v = span(-129 * 238, 129 * 238)
+        odd = signed(255 * (v + 32897 - 65) + 32768) < 32641 - 32768
+        assert (odd == ((2 * v + 128) % Q - 128) % 2).all()
 
 
 class TestPaper:

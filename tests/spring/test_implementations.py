@@ -110,13 +110,19 @@ def test_bch_and_crt_vectors(scheme, impl, isa, compiler):
 
 
 def assert_exact(units, impl, isa, compiler):
-    """P(0) is the unit itself. Its top bits, and those of 16 times it, would show any wrong coefficient."""
+    """P(0) is the unit itself. Its top bits, and those of 16 times it, would show any wrong coefficient.
+
+    In `fast`, the PRF and counter mode each have their own transform.
+    """
     p = catalog.manifest("spring-rs").parameters({"d": 1})
     sixteen = 16 * np.eye(128, dtype=int)[0]
-    script = [call for unit in units for call in (setup([unit, sixteen]), blocks_call(p, 0, 0, 2))]
-    for unit, answer in zip(units, execute("spring-rs", impl, isa, compiler, {"d": 1}, script)[1::2], strict=True):
+    calls = [blocks_call(p, 0, 0, 2), evaluate_call(p, 0)]
+    script = [call for unit in units for call in (setup([unit, sixteen]), *calls)]
+    found = execute("spring-rs", impl, isa, compiler, {"d": 1}, script)
+    for unit, answer, prf in zip(units, found[1::3], found[2::3], strict=True):
         digits = "".join(f"{c >> 4:x}" for c in [*unit, *(16 * np.array(unit) % 257)] if c != 256)
         assert answer[:-8].hex() == digits.ljust(256, "0")
+        assert prf.hex() == "".join(f"{c >> 4:x}" for c in unit if c != 256)[:96].ljust(96, "0")
 
 
 @every_rs_build
@@ -126,7 +132,7 @@ def test_block_on_which_the_authors_transform_overflows(impl, isa, compiler):
 
 @cache
 def extreme_units():
-    """For each layer of transform.h, units that put the least and greatest words on its weights of either sign."""
+    """For each layer of transform.h and lanes.h, units that put the least and greatest words on its weights of either sign."""
     rng = np.random.default_rng(1)
     z = np.array([pow(3, -e, 257) for e in range(256)])
     i = np.arange(128)
@@ -136,6 +142,9 @@ def extreme_units():
 
     def from_layer_3(twiddled):  # [j0, i0, j1]
         return from_layer_4(twiddled @ z[32 * np.outer(i[:8], i[:8]) % 256] % 257)
+
+    def in_lanes(finish):  # there, layer 2 has already multiplied by z^((2 j0 + 1) i0)
+        return lambda layer: finish(layer * z[-np.outer([1, 3], i[:8]) % 256][..., None] % 257)
 
     def with_random_rest(finish, place, words):
         while True:
@@ -148,9 +157,9 @@ def extreme_units():
     for k, (high, low) in product(range(8), [(256, 1), (1, 256), (128, 129), (129, 128)]):
         words = np.where(z[32 * k * i[:8] % 256] <= 128, high, low)
         units.append(ring.interpolate(np.repeat(words, 16)))
-        units.append(with_random_rest(from_layer_3, np.s_[:, k, :], words))
+        units += [with_random_rest(f, np.s_[:, k, :], words) for f in (from_layer_3, in_lanes(from_layer_3))]
     for u, v, i0 in product([128, 129], [128, 129], range(8)):
-        units.append(with_random_rest(from_layer_4, np.s_[:, i0, :], [[u], [v]]))
+        units += [with_random_rest(f, np.s_[:, i0, :], [[u], [v]]) for f in (from_layer_4, in_lanes(from_layer_4))]
     return units
 
 
@@ -169,6 +178,15 @@ def test_counter_mode_is_the_prf_across_2_32_and_never_wraps(scheme, impl, isa, 
         _, _, stream, beyond, *blocks = execute(scheme, impl, isa, compiler, {}, script)
         assert stream == b"".join(blocks) and len(set(blocks)) == 41
         assert (beyond is None) == refused
+
+
+@every_build
+def test_counter_mode_starts_anywhere_in_a_batch(scheme, impl, isa, compiler):
+    p, rng = catalog.manifest(scheme).parameters(), Random(3)
+    script = [setup([ring.random_unit(rng, p.modulus) for _ in range(8)], p.modulus)]
+    script += [blocks_call(p, first, 0, 70 - first) for first in range(64)]
+    whole, *tails = map(unpadded, execute(scheme, impl, isa, compiler, {}, script)[1:])
+    assert all(whole.endswith(tail) for tail in tails) and len({whole, *tails}) == 64
 
 
 @every_rs_build
