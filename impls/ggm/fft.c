@@ -99,20 +99,27 @@ GGM_INLINE void narrow(uint16_t *to, reals w, reals x, reals y, reals z)
 #endif
 }
 
+/* Vector k of a polynomial that has `length` of them. */
+GGM_INLINE complexes get_coefficients(const int16_t *f, size_t length, size_t k)
+{
+  return (complexes){widen(f + 4 * k), widen(f + 4 * (length + k))};
+}
+
 static void forward(const ggm_matrix *a, complexes *x, const int16_t *f)
 {
   const size_t length = a->length;
-  const int16_t *imaginary = f + 4 * length;
   size_t span = length;
-  for (size_t k = 0; k < length; k++) {
-    x[k] = (complexes){widen(f + 4 * k), widen(imaginary + 4 * k)};
-  }
   if (has_odd_levels(length)) {
+    const complexes w = a->by_node[1].power[1];
     span /= 2;
     for (size_t k = 0; k < span; k++) {
-      complexes low = x[k], high = times(x[span + k], a->by_node[1].power[1]);
+      complexes low = get_coefficients(f, length, k), high = times(get_coefficients(f, length, span + k), w);
       x[k] = plus(low, high);
       x[span + k] = minus(low, high);
+    }
+  } else {
+    for (size_t k = 0; k < length; k++) {
+      x[k] = get_coefficients(f, length, k);
     }
   }
   for (; span > 4; span /= 4) {
@@ -127,6 +134,13 @@ static void forward(const ggm_matrix *a, complexes *x, const int16_t *f)
       x[l] = y[l];
     }
   }
+}
+
+/* Rounds the vectors k to k + 3 of a polynomial into their places. */
+GGM_INLINE void put_coefficients(uint16_t *t, size_t length, size_t k, const complexes x[4])
+{
+  narrow(t + 4 * k, x[0].re, x[1].re, x[2].re, x[3].re);
+  narrow(t + 4 * (length + k), x[0].im, x[1].im, x[2].im, x[3].im);
 }
 
 /* The products are summed in the transform's domain, so a row takes one inverse transform. */
@@ -147,23 +161,29 @@ static void row_product(const ggm_matrix *a, uint16_t *t, const complexes *row)
     }
     join_four(y, &a->by_lane[k / 4]);
     transpose(y);
+    join_four(y, &a->by_node[length / 4 + k / 4]);
     for (size_t l = 0; l < 4; l++) {
       x[k + l] = y[l];
     }
   }
-  for (size_t span = 4; span <= length; span *= 4) {
+  for (size_t span = 16; span <= length; span *= 4) {
     pass(a, x, length, span, join_four);
   }
-  if (has_odd_levels(length)) {
-    for (size_t k = 0; k < length / 2; k++) {
-      complexes low = x[k], high = x[length / 2 + k];
-      x[k] = plus(low, high);
-      x[length / 2 + k] = over(minus(low, high), a->by_node[1].power[1]);
+  if (!has_odd_levels(length)) {
+    for (size_t k = 0; k < length; k += 4) {
+      put_coefficients(t, length, k, x + k);
     }
+    return;
   }
-  for (size_t k = 0; k < length; k += 4) {
-    narrow(t + 4 * k, x[k].re, x[k + 1].re, x[k + 2].re, x[k + 3].re);
-    narrow(t + 4 * (length + k), x[k].im, x[k + 1].im, x[k + 2].im, x[k + 3].im);
+  const complexes w = a->by_node[1].power[1];
+  for (size_t k = 0; k < length / 2; k += 4) {
+    complexes low[4], high[4];
+    for (size_t l = 0; l < 4; l++) {
+      low[l] = plus(x[k + l], x[length / 2 + k + l]);
+      high[l] = over(minus(x[k + l], x[length / 2 + k + l]), w);
+    }
+    put_coefficients(t, length, k, low);
+    put_coefficients(t, length, length / 2 + k, high);
   }
 }
 
