@@ -48,7 +48,16 @@ static void read_secret(const ggm_shape *shape, int16_t *s, const uint8_t *bits,
 {
   const size_t width = shape->log_b, count = shape->n * shape->d;
   const uint64_t pair = (UINT64_C(1) << 2 * width) - 1, values = mask32(width);
-  for (size_t k = 0; k < count; k += 4, start += 4 * width) {
+  size_t k = 0;
+#ifdef GGM_FAST /* the loop below, four turns at once, while one load holds their bits */
+  typedef uint64_t four __attribute__((vector_size(32), may_alias));
+  for (; width <= 3 && k < count; k += 16, start += 16 * width) {
+    four word = ((four){0} + (nb_load64(bits + start / 8) >> start % 8)) >> (four){0, 4, 8, 12} * width;
+    word = (word & pair) | (word >> 2 * width & pair) << 32;
+    *(four *)(s + k) = (word & values) | (word >> width & values) << 16;
+  }
+#endif
+  for (; k < count; k += 4, start += 4 * width) {
     uint64_t word = nb_load64(bits + start / 8) >> start % 8;
     word = (word & pair) | (word >> 2 * width & pair) << 32;
     nb_store64((uint8_t *)(s + k), (word & values) | (word >> width & values) << 16);

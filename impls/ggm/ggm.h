@@ -52,7 +52,8 @@ typedef struct {
 } ggm_rows;
 
 /* The rows wanted[k] of A s, for each of `count` secrets. Row i for secret k goes to
- * t + k product_stride + i d, and the rest of that product may be overwritten. All arrays are aligned to 64 bytes. */
+ * t + k product_stride + i d, and the rest of that product may be overwritten. All arrays are aligned to 64 bytes,
+ * and have room for ggm_batch secrets or products. Unless it is alone, a secret must lie in its range. */
 void ggm_multiply(ggm_matrix *a, uint16_t *t, const int16_t *secrets, const ggm_rows *wanted, size_t count);
 
 /* The paper's set-up phase. */

@@ -27,7 +27,13 @@ EDGES = {
         {"d": 2, "m": 2, "n": 1, "logB": 8},
         {"d": 32, "m": 70, "n": 1, "logB": 1},
     ],
-    "ggm-lwr": [{"m": 2, "n": 1, "logB": 8}, {"m": 300, "n": 1, "logB": 1}, {"m": 64, "n": 32, "logB": 8}],
+    "ggm-lwr": [
+        {"m": 2, "n": 1, "logB": 8},
+        {"m": 300, "n": 1, "logB": 1},
+        {"m": 64, "n": 32, "logB": 8},
+        # With two children, the parents too are a batch for the tables, and want only some of the rows.
+        {"m": 25, "n": 64, "logB": 2, "omega": 2, "secret": "consecutive"},
+    ],
 }
 
 
