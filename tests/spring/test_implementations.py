@@ -132,7 +132,7 @@ def test_block_on_which_the_authors_transform_overflows(impl, isa, compiler):
 
 @cache
 def extreme_units():
-    """For each layer of transform.h and lanes.h, units that put the least and greatest words on its weights of either sign."""
+    """For each layer of both transforms, units that put the least and greatest words on its weights of either sign."""
     rng = np.random.default_rng(1)
     z = np.array([pow(3, -e, 257) for e in range(256)])
     i = np.arange(128)
