@@ -97,15 +97,3 @@ void lanes_transform(lanes *l, const values *shared, uint64_t counter)
     transform_row(l->work[i0] + 8);
   }
 }
-
-void lanes_finish(const lanes *l, polynomial out[LANES])
-{
-  for (size_t row = 0; row < N / 8; row++) {
-    vec x[8];
-    UNROLL
-    for (size_t i0 = 0; i0 < 8; i0++) {
-      x[i0] = coefficient(l, row, i0);
-    }
-    store_by_lane(out->at + 8 * row, sizeof *out, x);
-  }
-}

@@ -29,10 +29,7 @@ void lanes_set_own(lanes *l, size_t counter, const values *product);
 /* Layers 1 to 3 of the LANES blocks among which block `counter` is. */
 void lanes_transform(lanes *l, const values *shared, uint64_t counter);
 
-/* Layer 4. */
-void lanes_finish(const lanes *l, polynomial out[LANES]);
-
-/* As ring_walk, but it takes all LANES blocks among which block `counter` is, times a factor in 1..256, and leaves
+/* In place of ring_walk. It takes all LANES blocks among which block `counter` is, times a factor in 1..256, and leaves
  * layer 4 to the caller. */
 const lanes *ring_walk_lanes(ring *r, uint64_t counter, uint16_t factor);
 

@@ -40,7 +40,7 @@ static inline void lane_parities(const lanes *halves, binary out[LANES])
     UNROLL
     for (size_t i = 0; i < 16; i++) {
       signed_vec scaled = (signed_vec)(scaled_coefficient(halves, 2 * word + i / 8, i % 8) + ODD_BIAS);
-      bits = average(bits, (vec)(scaled < ODD_BOUND)); /* shifts the mask in from the top, since `bits` is even */
+      bits = shift_in(bits, (vec)(scaled < ODD_BOUND));
     }
     words[word] = bits;
   }
@@ -49,7 +49,7 @@ static inline void lane_parities(const lanes *halves, binary out[LANES])
 
 typedef binary walked_block;
 
-/* As ring_walk. */
+/* As ring_walk. Returns the first block, which lies in `room`. */
 static inline const walked_block *walk_blocks(ring *r, walked_block room[BATCH], uint64_t counter, size_t count)
 {
   for (size_t done = 0; done < counter % LANES + count; done += LANES) {
@@ -69,7 +69,8 @@ typedef polynomial walked_block;
 
 static inline const walked_block *walk_blocks(ring *r, walked_block room[BATCH], uint64_t counter, size_t count)
 {
-  return ring_walk(r, room, counter, count);
+  ring_walk(r, room, counter, count);
+  return room;
 }
 
 static inline binary walked_parities(const walked_block *block)

@@ -50,7 +50,7 @@ void ring_product(const ring *r, polynomial *out, bits128 x);
 void ring_seek(ring *r, bits128 x);
 
 /* Blocks counter, counter + 1, ..., carrying on from ring_seek or the last walk. They may not cross a multiple of
- * BATCH, and if they end before one, the next call must be ring_seek. Returns the first, which lies in `room`. */
-polynomial *ring_walk(ring *r, polynomial room[BATCH], uint64_t counter, size_t count);
+ * BATCH, and if they end before one, the next call must be ring_seek. For `fast`, see lanes.h instead. */
+void ring_walk(ring *r, polynomial *out, uint64_t counter, size_t count);
 
 #endif

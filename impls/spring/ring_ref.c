@@ -75,10 +75,9 @@ void ring_seek(ring *r, bits128 x)
   r->iv = (uint64_t)(x >> COUNTER_BITS);
 }
 
-polynomial *ring_walk(ring *r, polynomial room[BATCH], uint64_t counter, size_t count)
+void ring_walk(ring *r, polynomial *out, uint64_t counter, size_t count)
 {
   for (size_t i = 0; i < count; i++) {
-    ring_product(r, &room[i], (bits128)r->iv << COUNTER_BITS | gray(counter + i));
+    ring_product(r, &out[i], (bits128)r->iv << COUNTER_BITS | gray(counter + i));
   }
-  return room;
 }

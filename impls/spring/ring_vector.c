@@ -169,14 +169,6 @@ const lanes *ring_walk_lanes(ring *r, uint64_t counter, uint16_t factor)
   return &r->side_by_side;
 }
 
-polynomial *ring_walk(ring *r, polynomial room[BATCH], uint64_t counter, size_t count)
-{
-  for (size_t done = 0; done < counter % LANES + count; done += LANES) {
-    lanes_finish(ring_walk_lanes(r, counter + done, 1), room + done);
-  }
-  return room + counter % LANES;
-}
-
 #else
 
 void ring_seek(ring *r, bits128 x)
@@ -184,7 +176,7 @@ void ring_seek(ring *r, bits128 x)
   subset_product(r, &r->product, x);
 }
 
-polynomial *ring_walk(ring *r, polynomial room[BATCH], uint64_t counter, size_t count)
+void ring_walk(ring *r, polynomial *out, uint64_t counter, size_t count)
 {
   _Static_assert(BLOCKS_AT_ONCE == 1, "the paper has no 512-bit vectors");
   for (size_t done = 0; done < count; done++) {
@@ -194,12 +186,11 @@ polynomial *ring_walk(ring *r, polynomial room[BATCH], uint64_t counter, size_t 
       product.at[i] = r->product.at[i];
     }
     step(r, &r->product, counter++);
-    begin_transform(&r->tables, room + done, &product);
+    begin_transform(&r->tables, out + done, &product);
   }
   for (size_t done = 0; done < count; done++) {
-    finish_transform(&r->tables, room + done);
+    finish_transform(&r->tables, out + done);
   }
-  return room;
 }
 
 #endif

@@ -8,7 +8,9 @@
 enum { PRF_SYMBOLS = 96 };
 
 struct rounding {
-  polynomial room[BATCH];
+#ifndef SPRING_LANES
+  polynomial blocks[BATCH];
+#endif
   _Alignas(64) uint8_t symbols[8 + BATCH * N + SYMBOL_SLACK];
   size_t held; /* fewer than 8 symbols, which wait for the next batch */
   symbol_rule rule;
@@ -31,9 +33,12 @@ size_t round_blocks(rounding *r, uint8_t out[BATCH_BYTES], ring *products, uint6
     return r->rule.d == 16 ? keep_nibbles(out, products, counter, count, 16)
                            : keep_nibbles(out, products, counter, count, 8);
   }
+  size_t kept = keep_symbols_in_lanes(r->rule, r->symbols + r->held, products, counter, count);
+#else
+  ring_walk(products, r->blocks, counter, count);
+  size_t kept = keep_symbols(r->rule, r->symbols + r->held, r->blocks, count);
 #endif
-  polynomial *blocks = ring_walk(products, r->room, counter, count);
-  size_t total = r->held + keep_symbols(r->rule, r->symbols + r->held, blocks, count), whole = total / 8 * 8;
+  size_t total = r->held + kept, whole = total / 8 * 8;
   pack_symbols(out, r->symbols, whole, r->rule.bits);
   memmove(r->symbols, r->symbols + whole, 8);
   r->held = total - whole;

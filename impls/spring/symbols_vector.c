@@ -1,6 +1,9 @@
 /* Rejection and rounding in vectors. Only the places of the rejected coefficients steer a branch or an address. */
 #include "symbols.h"
 #include "vector.h"
+#ifdef SPRING_LANES
+#include "lanes.h"
+#endif
 
 enum {
   SPAN = 2 * LANES, /* coefficients that narrow to one vector of bytes */
@@ -9,13 +12,18 @@ enum {
 
 /* Either biased rounding is the top bits of c, less 1 where c is above a threshold: the centred value of c > 128 is
  * c - 1 mod 256, and floor(256 c / 257) is c - 1 for c > 0. */
+INLINE vec biased(rounding_kind kind, vec coefficients)
+{
+  const int16_t threshold = kind == AUTHORS ? Q / 2 : 0;
+  const signed_vec c = (signed_vec)coefficients;
+  return (vec)(c + ((c > threshold) & (c != Q - 1)));
+}
+
 static void apply_bias(rounding_kind kind, polynomial *blocks, size_t count)
 {
-  int16_t threshold = kind == AUTHORS ? Q / 2 : 0;
   for (polynomial *block = blocks; block < blocks + count; block++) {
     for (size_t i = 0; i < N; i += LANES) {
-      signed_vec c = (signed_vec)load(block->at + i);
-      store(block->at + i, (vec)(c + ((c > threshold) & (c != Q - 1))));
+      store(block->at + i, biased(kind, load(block->at + i)));
     }
   }
 }
@@ -70,6 +78,15 @@ INLINE uint8_t *append(uint8_t *out, const uint8_t *bytes, const uint64_t *rejec
   return out;
 }
 
+INLINE size_t drop_rejected(symbol_rule rule, uint8_t *symbols, const uint8_t *bytes, uint64_t *rejected, size_t words)
+{
+  NB_DECLARED_LEAK(rejected, words * sizeof *rejected, "which coefficients are rejected");
+  uint8_t *end = rule.d == 16  ? append(symbols, bytes, rejected, words, 16)
+                 : rule.d == 8 ? append(symbols, bytes, rejected, words, 8)
+                               : append(symbols, bytes, rejected, words, 1);
+  return (size_t)(end - symbols);
+}
+
 /* Two passes, so that no store's address waits for vector work. In one pass, later loads can wait for those addresses
  * in turn: on Zen 3, that halves the speed for about one placement of the buffers in fifteen. */
 size_t keep_symbols(symbol_rule rule, uint8_t *symbols, polynomial *blocks, size_t count)
@@ -86,12 +103,48 @@ size_t keep_symbols(symbol_rule rule, uint8_t *symbols, polynomial *blocks, size
       rejected[words] = narrow_word(bytes + words * WORD, block->at + i);
     }
   }
-  NB_DECLARED_LEAK(rejected, words * sizeof *rejected, "which coefficients are rejected");
-  uint8_t *end = rule.d == 16  ? append(symbols, bytes, rejected, words, 16)
-                 : rule.d == 8 ? append(symbols, bytes, rejected, words, 8)
-                               : append(symbols, bytes, rejected, words, 1);
-  return (size_t)(end - symbols);
+  return drop_rejected(rule, symbols, bytes, rejected, words);
 }
+
+#ifdef SPRING_LANES
+
+/* As narrow_word, for whole blocks. A rejected coefficient spills into the lowest bit of its neighbour, which is in no
+ * symbol. */
+INLINE void narrow_lanes(rounding_kind kind, uint8_t *bytes, uint64_t *rejected, const lanes *l)
+{
+  vec flags[8];
+  for (size_t part = 0; part < 8; part++) {
+    vec pairs[8], bits = {0};
+    UNROLL
+    for (size_t i = 0; i < 16; i++) {
+      vec c = coefficient(l, 2 * part + i / 8, i % 8);
+      bits = shift_in(bits, (vec)(c == Q - 1));
+      c = kind == TOP_BITS ? c : biased(kind, c);
+      pairs[i / 2] = i % 2 ? pairs[i / 2] | c << 8 : c;
+    }
+    store_by_lane(bytes + 16 * part, N, pairs);
+    flags[part] = bits;
+  }
+  store_by_lane(rejected, N / 8, flags);
+}
+
+size_t keep_symbols_in_lanes(symbol_rule rule, uint8_t *symbols, ring *products, uint64_t counter, size_t count)
+{
+  _Alignas(64) uint8_t bytes[BATCH * N + WORD];
+  uint64_t rejected[BATCH * N / WORD];
+  const size_t first = counter % LANES;
+  for (size_t done = 0; done < first + count; done += LANES) {
+    const lanes *l = ring_walk_lanes(products, counter + done, 1);
+    if (rule.kind == TOP_BITS) { /* a copy of its own, with no test in its loop */
+      narrow_lanes(TOP_BITS, bytes + done * N, rejected + done * N / WORD, l);
+    } else {
+      narrow_lanes(rule.kind, bytes + done * N, rejected + done * N / WORD, l);
+    }
+  }
+  return drop_rejected(rule, symbols, bytes + first * N, rejected + first * N / WORD, count * N / WORD);
+}
+
+#endif
 
 /* The two symbols of each lane become one of twice the width, in its low byte. */
 INLINE vec join_pairs(vec x, int bits)

@@ -77,10 +77,10 @@ INLINE vec high_unsigned(vec a, vec b)
 #endif
 }
 
-/* (a + b + 1) / 2, with no overflow. */
-INLINE vec average(vec a, vec b)
+/* Halves an even `bits`, and sets its top bit where the mask is set: that is their average, rounded up. */
+INLINE vec shift_in(vec bits, vec mask)
 {
-  return X86(avg_epu16, a, b);
+  return X86(avg_epu16, bits, mask);
 }
 
 /* Within each segment, the items of a and b in turn: the first half of them, or the second. */
@@ -132,9 +132,9 @@ INLINE vec high_unsigned(vec a, vec b)
   return (vec)vuzp2q_u16((uint16x8_t)vmull_u16(vget_low_u16(x), vget_low_u16(y)), (uint16x8_t)vmull_high_u16(x, y));
 }
 
-INLINE vec average(vec a, vec b)
+INLINE vec shift_in(vec bits, vec mask)
 {
-  return (vec)vrhaddq_u16((uint16x8_t)a, (uint16x8_t)b);
+  return (vec)vrhaddq_u16((uint16x8_t)bits, (uint16x8_t)mask);
 }
 
 typedef uint16x8_t items16;
