@@ -41,8 +41,7 @@ static inline vec read_indices(const index_reader *self, const uint8_t *reversed
   vec parts = vec_repeat(from);
   UNROLLED
   for (size_t part = 1; part < LANES / 4; part++) {
-    vec here = (vec)(vec_lane_numbers() / 4 == (uint32_t)part);
-    parts = (parts & ~here) | (vec_repeat(from + part_start(part, self->log_n)) & here);
+    parts = vec_with_part(parts, part, vec_repeat(from + part_start(part, self->log_n)));
   }
   return vec_lookup(parts, self->bytes) >> self->shifts & self->mask;
 #else

@@ -5,30 +5,34 @@
  *   table[row] has in byte s the OR of 1 << bit, over the indices of subset s that lie in that row.
  *
  * The quartet's noise in one vector of the grid is then table[row] looked up by selector[column]. With the OR, that is
- * two operations for four indices. */
+ * two operations for four indices. A selector is never stored: it is the AND of the subsets that lie in each 32-bit
+ * lane, and those that lie in the column and in each byte of a lane. */
 #include "noise_lookup.h"
 
 #include "indices.h"
 
 #define TABLE_BYTES 16
 #define BYTE_SHIFT 3
+#define LANE_SHIFT 5
+#define PART_SHIFT 7
 #define COLUMN_SHIFT __builtin_ctz(VECTOR_BITS)
 #define EVERY_BYTE 0x01010101u
 /* Vectors of e that are summed at once, in registers. */
-#define TILE_ROWS 2
-#define TILE_COLUMNS 4
+#define TILE_ROWS 4
+#define TILE_COLUMNS 2
 
 struct noise_lookup {
   index_reader reader;
   size_t k, quartets, rows, columns;
-  uint32_t *indices; /* quartet q is numbers q, q + quartets, q + 2 quartets and q + 3 quartets */
-  vec *selectors;    /* by column, then quartet */
-  uint8_t *tables;   /* by row, then quartet */
+  uint32_t *indices;   /* quartet q is numbers q, q + quartets, q + 2 quartets and q + 3 quartets */
+  vec *in_lane;        /* by quartet */
+  uint32_t *in_column; /* by column, then quartet */
+  uint8_t *tables;     /* by row, then quartet */
 };
 
 static size_t grid_vectors(const shape *p)
 {
-  return round_up(divide_up(p->n, VECTOR_BITS), 2 * TILE_ROWS);
+  return round_up(divide_up(p->n, VECTOR_BITS), 2 * TILE_COLUMNS);
 }
 
 /* A square grid needs the fewest selectors and tables. */
@@ -51,7 +55,8 @@ noise_lookup *noise_lookup_open(arena *memory, const shape *p)
   self->rows = grid_vectors(p) / self->columns;
   size_t room = round_up(self->quartets, LANES);
   self->indices = arena_take(memory, (4 * room + LANES) * sizeof(uint32_t));
-  self->selectors = arena_take(memory, self->columns * room * sizeof(vec));
+  self->in_lane = arena_take(memory, room * sizeof(vec));
+  self->in_column = arena_take(memory, self->columns * room * sizeof(uint32_t));
   self->tables = arena_take(memory, self->rows * room * TABLE_BYTES);
   return self;
 }
@@ -61,40 +66,44 @@ static inline vec where_equal(vec a, uint32_t b, vec value)
   return (vec)(a == b) & value;
 }
 
-/* Here and in make_tables, lane q of member[i] is index i of quartet q. */
-static inline void make_selectors(vec *selectors, size_t stride, size_t columns, const vec member[4])
+/* Here and below, lane q of member[i] is index i of quartet q.
+ *
+ * A word for each quartet and each of `count` groups. Its byte j is the subset of the indices that have the group's
+ * number at bit `group_shift`, and j in the two bits at `byte_shift`. */
+SPECIALISED void make_subsets(uint32_t *words, size_t stride, const vec member[4], size_t count, int group_shift,
+                              int byte_shift)
 {
-  const vec_bytes byte_numbers = (vec_bytes)(vec_lane_numbers() * 4 * EVERY_BYTE + 0x03020100);
-  const vec lowest_bytes = (vec_lane_numbers() & 3) * 4 * EVERY_BYTE;
-  uint32_t bytes[4][LANES];
-  vec column_of[4], in_byte[LANES];
+  vec group_of[4], in_byte[4];
   UNROLLED
   for (size_t i = 0; i < 4; i++) {
-    vec_store(bytes[i], vec_lookup(member[i] >> BYTE_SHIFT & (uint32_t)(VECTOR_BYTES - 1), lowest_bytes));
-    column_of[i] = member[i] >> COLUMN_SHIFT & (uint32_t)(columns - 1);
+    group_of[i] = member[i] >> group_shift & (uint32_t)(count - 1);
+    in_byte[i] = vec_all(1u << i) << (member[i] >> (byte_shift - 3) & 24);
   }
-  through_memory(bytes);
-  UNROLLED
-  for (size_t q = 0; q < LANES; q++) {
-    in_byte[q] = vec_all(0);
-    UNROLLED
-    for (size_t i = 0; i < 4; i++) {
-      in_byte[q] |= (vec)((vec_bytes)vec_all(bytes[i][q]) == byte_numbers) & EVERY_BYTE << i;
-    }
-  }
-  for (uint32_t column = 0; column < columns; column++, selectors += stride) {
-    uint32_t in_column[LANES];
+  for (uint32_t group = 0; group < count; group++, words += stride) {
     vec subsets = {0};
     UNROLLED
     for (size_t i = 0; i < 4; i++) {
-      subsets |= where_equal(column_of[i], column, vec_all(EVERY_BYTE << i));
+      subsets |= where_equal(group_of[i], group, in_byte[i]);
     }
-    vec_store(in_column, subsets);
-    through_memory(in_column);
+    vec_store(words, subsets);
+  }
+}
+
+/* Every byte of a lane of in_lane[q] is the subset of quartet q that lies in that lane. */
+static inline void make_lane_subsets(vec *in_lane, const vec member[4])
+{
+  const vec lanes = vec_lane_numbers();
+  uint32_t in_part[LANES / 4][LANES];
+  make_subsets(in_part[0], LANES, member, LANES / 4, PART_SHIFT, LANE_SHIFT);
+  through_memory(in_part);
+  UNROLLED
+  for (size_t q = 0; q < LANES; q++) {
+    vec parts = vec_all(in_part[0][q]);
     UNROLLED
-    for (size_t q = 0; q < LANES; q++) {
-      selectors[q] = in_byte[q] & in_column[q];
+    for (size_t part = 1; part < LANES / 4; part++) {
+      parts = vec_with_part(parts, part, vec_all(in_part[part][q]));
     }
+    in_lane[q] = vec_lookup(parts, (lanes & 3) * EVERY_BYTE);
   }
 }
 
@@ -122,28 +131,33 @@ static inline void make_tables(uint8_t *tables, size_t stride, size_t rows, int 
   }
 }
 
-SPECIALISED void sum_tiles(const noise_lookup *self, vec *e, size_t tile_columns)
+SPECIALISED void sum_tiles(const noise_lookup *self, vec *e, size_t tile_rows)
 {
   const size_t quartets = self->quartets, room = round_up(quartets, LANES), rows = self->rows, columns = self->columns;
-  for (size_t column = 0; column < columns; column += tile_columns) {
-    for (size_t row = rows; row > 0;) {
-      row -= TILE_ROWS;
-      const vec *selectors = self->selectors + column * room;
+  for (size_t row = rows; row > 0;) {
+    row -= tile_rows;
+    for (size_t column = 0; column < columns; column += TILE_COLUMNS) {
+      const uint32_t *in_column = self->in_column + column * room;
       const uint8_t *tables = self->tables + row * room * TABLE_BYTES;
       vec sum[TILE_ROWS][TILE_COLUMNS] = {0};
       for (size_t q = 0; q < quartets; q++) {
+        vec selectors[TILE_COLUMNS];
         UNROLLED
-        for (size_t r = 0; r < TILE_ROWS; r++) {
+        for (size_t c = 0; c < TILE_COLUMNS; c++) {
+          selectors[c] = self->in_lane[q] & in_column[c * room + q];
+        }
+        UNROLLED
+        for (size_t r = 0; r < tile_rows; r++) {
           vec table = vec_repeat(tables + (r * room + q) * TABLE_BYTES);
           UNROLLED
-          for (size_t c = 0; c < tile_columns; c++) {
-            sum[r][c] |= vec_lookup(table, selectors[c * room + q]);
+          for (size_t c = 0; c < TILE_COLUMNS; c++) {
+            sum[r][c] |= vec_lookup(table, selectors[c]);
           }
         }
       }
       UNROLLED
-      for (size_t i = 0; i < TILE_ROWS * tile_columns; i++) {
-        e[(row + i / tile_columns) * columns + column + i % tile_columns] = sum[i / tile_columns][i % tile_columns];
+      for (size_t i = 0; i < tile_rows * TILE_COLUMNS; i++) {
+        e[(row + i / TILE_COLUMNS) * columns + column + i % TILE_COLUMNS] = sum[i / TILE_COLUMNS][i % TILE_COLUMNS];
       }
     }
   }
@@ -165,12 +179,13 @@ void noise_lookup_decode(const noise_lookup *self, vec *e, const uint8_t *revers
     for (size_t i = 0; i < 4; i++) {
       member[i] = vec_load(my.indices + i * my.quartets + q);
     }
-    make_selectors(my.selectors + q, room, my.columns, member);
+    make_lane_subsets(my.in_lane + q, member);
+    make_subsets(my.in_column + q, room, member, my.columns, COLUMN_SHIFT, BYTE_SHIFT);
     make_tables(my.tables + q * TABLE_BYTES, room * TABLE_BYTES, my.rows, row_shift, member);
   }
-  if (my.columns < TILE_COLUMNS) {
+  if (my.rows < TILE_ROWS) {
     sum_tiles(self, e, 2);
   } else {
-    sum_tiles(self, e, TILE_COLUMNS);
+    sum_tiles(self, e, TILE_ROWS);
   }
 }

@@ -67,6 +67,13 @@ static inline vec vec_lane_numbers(void)
   return vec_load(numbers);
 }
 
+/* x, with one 128-bit part taken from `other`. */
+static inline vec vec_with_part(vec x, size_t part, vec other)
+{
+  vec here = (vec)(vec_lane_numbers() / 4 == (uint32_t)part);
+  return (x & ~here) | (other & here);
+}
+
 /* vec_repeat:  16 bytes, in every 128-bit part.
  * vec_lookup:  byte i is byte at[i] < 16 of the same 128-bit part of the table.
  * vec_permute: lane i is lane from[i] of x.
