@@ -4,6 +4,8 @@
 
 #include <stdint.h>
 
+#include "codegen.h"
+
 #define KECCAK_ROUNDS 24
 #define KECCAK_LANES 25 /* lane (x, y) is at x + 5 y */
 
@@ -23,8 +25,7 @@ static const int keccak_rho[5][5] = {
 /* Defines name(to, from, round), where to and from do not overlap. It makes one row of the result at a time, so that
  * few values are live. Unrolling makes every index and every count of `rotate` (0 to 63) a constant. */
 #define KECCAK_DEFINE_ROUND(name, lane, rotate)                                                                        \
-  static inline __attribute__((always_inline)) void name(lane to[KECCAK_LANES], const lane from[KECCAK_LANES],         \
-                                                         int round)                                                    \
+  NB_INLINE void name(lane to[KECCAK_LANES], const lane from[KECCAK_LANES], int round)                                 \
   {                                                                                                                    \
     lane parity[5], theta[5], row[5];                                                                                  \
     KECCAK_EACH(x)                                                                                                     \

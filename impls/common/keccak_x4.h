@@ -7,7 +7,7 @@
 
 typedef uint64_t keccak_x4_lane __attribute__((vector_size(32)));
 
-static inline __attribute__((always_inline)) keccak_x4_lane keccak_x4_rotate(keccak_x4_lane lane, int count)
+NB_INLINE keccak_x4_lane keccak_x4_rotate(keccak_x4_lane lane, int count)
 {
 #if defined(NB_HAS_AVX2) && !defined(NB_HAS_AVX512VL)
   /* AVX2 has no rotation: it takes three operations, but a shuffle does whole bytes in one. */

@@ -37,7 +37,7 @@ static inline void copy_bits(uint8_t *to, size_t to_start, const uint8_t *from, 
   } else if (shift == 0) {
     for (size_t i = 0; i + VECTOR_BYTES < size; i += VECTOR_BYTES) {
       vec x = vec_load(from + i);
-      IN_REGISTER(x);
+      NB_IN_REGISTER(x);
       vec_store(to + i, x);
     }
     vec_store(to + size - VECTOR_BYTES, vec_load(from + size - VECTOR_BYTES));

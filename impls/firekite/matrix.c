@@ -46,7 +46,7 @@ typedef struct {
 } selection;
 
 /* NULL after the last one. */
-SPECIALISED const vec *next_row(const matrix *self, selection *walk, size_t width)
+NB_INLINE const vec *next_row(const matrix *self, selection *walk, size_t width)
 {
   for (; !walk->bits; walk->next += BITS_AT_ONCE) {
     if (walk->next >= walk->end) {
@@ -61,16 +61,16 @@ SPECIALISED const vec *next_row(const matrix *self, selection *walk, size_t widt
   return row;
 }
 
-SPECIALISED void add_to_registers(vec *sum, const vec *row, size_t width)
+NB_INLINE void add_to_registers(vec *sum, const vec *row, size_t width)
 {
   UNROLLED
   for (size_t j = 0; j < width; j++) {
     sum[j] ^= row[j];
-    IN_REGISTER(sum[j]);
+    NB_IN_REGISTER(sum[j]);
   }
 }
 
-SPECIALISED void add_short_rows(const matrix *self, vec *y, selection walk, size_t width)
+NB_INLINE void add_short_rows(const matrix *self, vec *y, selection walk, size_t width)
 {
   vec sum[REGISTERS];
   UNROLLED
@@ -104,7 +104,7 @@ SPECIALISED void add_short_rows(const matrix *self, vec *y, selection walk, size
 }
 
 /* The next rows, made up with the zero row. Whether there were any. */
-SPECIALISED int next_rows(const matrix *self, selection *walk, const vec *rows[ROWS_AT_ONCE])
+NB_INLINE int next_rows(const matrix *self, selection *walk, const vec *rows[ROWS_AT_ONCE])
 {
   UNROLLED
   for (size_t i = 0; i < ROWS_AT_ONCE; i++) {
@@ -115,8 +115,8 @@ SPECIALISED int next_rows(const matrix *self, selection *walk, const vec *rows[R
 }
 
 /* y += `count` vectors of each row, from vector `start` on, while as many of the rows `ahead` are fetched. */
-SPECIALISED void add_span(vec *y, const vec *const *rows, size_t start, size_t count, const vec *const *ahead,
-                          size_t ahead_start)
+NB_INLINE void add_span(vec *y, const vec *const *rows, size_t start, size_t count, const vec *const *ahead,
+                        size_t ahead_start)
 {
   for (size_t line = 0; line < count; line += LINE_VECTORS) {
     UNROLLED
@@ -174,7 +174,7 @@ void matrix_add_selected(const matrix *self, vec *y, reversed_v v, size_t first,
   }
 }
 
-SPECIALISED void add_masked_rows(vec *y, const vec *rows, size_t width, uint64_t bits, size_t count)
+NB_INLINE void add_masked_rows(vec *y, const vec *rows, size_t width, uint64_t bits, size_t count)
 {
   vec masks[ROWS_AT_ONCE];
   UNROLLED

@@ -9,7 +9,7 @@
 #include "middle_product.h"
 
 #include "bits.h"
-#include "clmul.h"
+#include "parts.h"
 
 #define MAX_WORDS 8
 #define MAX_PRODUCTS 27
@@ -63,12 +63,12 @@ static void evaluate_key(uint64_t *factors, const uint64_t *key, size_t words)
 }
 
 /* The other factors, in the same order. C inlines no recursion, so a macro makes each size from its half. */
-SPECIALISED void evaluate_1(wide *factors, const wide *u)
+NB_INLINE void evaluate_1(wide *factors, const wide *u)
 {
   factors[0] = u[0];
 }
 
-SPECIALISED void evaluate_3(wide *factors, const wide *u)
+NB_INLINE void evaluate_3(wide *factors, const wide *u)
 {
   factors[0] = u[0];
   factors[1] = u[1];
@@ -79,12 +79,12 @@ SPECIALISED void evaluate_3(wide *factors, const wide *u)
 }
 
 /* z = a block, from the products that start at number `first`. The key's factors 2i and 2i + 1 share a vector. */
-SPECIALISED void block_1(wide *z, const wide *key, const wide *u, size_t first)
+NB_INLINE void block_1(wide *z, const wide *key, const wide *u, size_t first)
 {
-  z[0] = first % 2 ? CLMUL_HIGH(key[first / 2], u[first]) : CLMUL_LOW(key[first / 2], u[first]);
+  z[0] = first % 2 ? high_times_high(key[first / 2], u[first]) : low_times_low(key[first / 2], u[first]);
 }
 
-SPECIALISED void block_3(wide *z, const wide *key, const wide *u, size_t first)
+NB_INLINE void block_3(wide *z, const wide *key, const wide *u, size_t first)
 {
   wide product[6];
   UNROLLED
@@ -97,7 +97,7 @@ SPECIALISED void block_3(wide *z, const wide *key, const wide *u, size_t first)
 }
 
 #define DEFINE_FROM_HALF(words, half)                                                                                  \
-  SPECIALISED void evaluate_##words(wide *factors, const wide *u)                                                      \
+  NB_INLINE void evaluate_##words(wide *factors, const wide *u)                                                        \
   {                                                                                                                    \
     const size_t third = products_for(words) / 3;                                                                      \
     wide sum[half];                                                                                                    \
@@ -110,7 +110,7 @@ SPECIALISED void block_3(wide *z, const wide *key, const wide *u, size_t first)
     evaluate_##half(factors + 2 * third, sum);                                                                         \
   }                                                                                                                    \
                                                                                                                        \
-  SPECIALISED void block_##words(wide *z, const wide *key, const wide *u, size_t first)                                \
+  NB_INLINE void block_##words(wide *z, const wide *key, const wide *u, size_t first)                                  \
   {                                                                                                                    \
     const size_t third = products_for(words) / 3;                                                                      \
     wide shared[half];                                                                                                 \
@@ -130,7 +130,7 @@ DEFINE_FROM_HALF(8, 4)
 
 /* Every word of u[i] is word w - 1 - i of the chunk. The loads are aligned, so that they can take their data from the
  * stores that have just made it. */
-SPECIALISED void load_chunk(wide *u, reversed_v v, const uint64_t *masks, size_t words)
+NB_INLINE void load_chunk(wide *u, reversed_v v, const uint64_t *masks, size_t words)
 {
   const uint8_t *from = v.bits + v.start / 64 * 8;
   const wide down = wide_all(v.start % 64), up = 63 - down;
@@ -143,7 +143,7 @@ SPECIALISED void load_chunk(wide *u, reversed_v v, const uint64_t *masks, size_t
   }
 }
 
-SPECIALISED void add_chunks(const middle_product *self, uint8_t *y, reversed_v v, size_t words)
+NB_INLINE void add_chunks(const middle_product *self, uint8_t *y, reversed_v v, size_t words)
 {
   const wide *key = self->evaluated_key;
   for (size_t chunk = 0; chunk < self->chunks; chunk++, v.start += 64 * words) {
@@ -155,12 +155,12 @@ SPECIALISED void add_chunks(const middle_product *self, uint8_t *y, reversed_v v
     if (self->end == self->p.n / 64) {
       UNROLLED
       for (size_t i = 0; i < words; i += 2) {
-        above ^= CLMUL_LOW(key[i / 2], u[i]) ^ CLMUL_HIGH(key[i / 2], u[i + 1]);
+        above ^= low_times_low(key[i / 2], u[i]) ^ high_times_high(key[i / 2], u[i + 1]);
       }
     }
     key += words / 2;
 
-    wide *to = (wide *)(y + 8 * self->end);
+    wide_in_bytes *to = (wide_in_bytes *)(y + 8 * self->end);
     for (size_t steps = self->steps; steps > 0; steps--, key += vectors_for_step(words)) {
       wide z[MAX_WORDS + 1], pairs[MAX_WORDS / 2];
       (words == 4 ? block_4 : words == 6 ? block_6 : block_8)(z, key, factors, 0);
@@ -168,7 +168,7 @@ SPECIALISED void add_chunks(const middle_product *self, uint8_t *y, reversed_v v
       above = z[0];
       UNROLLED
       for (size_t t = 0; t < words; t += 2) {
-        pairs[t / 2] = z[t + 1] ^ STRADDLE(z[t], z[t + 2]);
+        pairs[t / 2] = z[t + 1] ^ straddle(z[t], z[t + 2]);
       }
       to -= words / 2;
       wide_add_parts(to, pairs, words / 2);

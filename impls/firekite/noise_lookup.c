@@ -70,8 +70,8 @@ static inline vec where_equal(vec a, uint32_t b, vec value)
  *
  * A word for each quartet and each of `count` groups. Its byte j is the subset of the indices that have the group's
  * number at bit `group_shift`, and j in the two bits at `byte_shift`. */
-SPECIALISED void make_subsets(uint32_t *words, size_t stride, const vec member[4], size_t count, int group_shift,
-                              int byte_shift)
+NB_INLINE void make_subsets(uint32_t *words, size_t stride, const vec member[4], size_t count, int group_shift,
+                            int byte_shift)
 {
   vec group_of[4], in_byte[4];
   UNROLLED
@@ -95,7 +95,7 @@ static inline void make_lane_subsets(vec *in_lane, const vec member[4])
   const vec lanes = vec_lane_numbers();
   uint32_t in_part[LANES / 4][LANES];
   make_subsets(in_part[0], LANES, member, LANES / 4, PART_SHIFT, LANE_SHIFT);
-  through_memory(in_part);
+  nb_through_memory(in_part);
   UNROLLED
   for (size_t q = 0; q < LANES; q++) {
     vec parts = vec_all(in_part[0][q]);
@@ -131,7 +131,7 @@ static inline void make_tables(uint8_t *tables, size_t stride, size_t rows, int 
   }
 }
 
-SPECIALISED void sum_tiles(const noise_lookup *self, vec *e, size_t tile_rows)
+NB_INLINE void sum_tiles(const noise_lookup *self, vec *e, size_t tile_rows)
 {
   const size_t quartets = self->quartets, room = round_up(quartets, LANES), rows = self->rows, columns = self->columns;
   for (size_t row = rows; row > 0;) {

@@ -29,7 +29,7 @@ static inline void noise_scatter_decode(const noise_scatter *self, vec *e, const
     vec_store(my.bits + LANES * group, 1 << (indices & 31));
   }
   vec zero = {0};
-  IN_REGISTER(zero);
+  NB_IN_REGISTER(zero);
 #pragma GCC unroll 4
   for (size_t i = 0; i < my.vectors; i++) {
     e[i] = zero;

@@ -53,7 +53,7 @@ noise_sort *noise_sort_open(arena *memory, const shape *p)
 
 /* The stages of a bitonic merge that compare rows 2^(stages - 1) gap, ..., 2 gap and gap apart. Runs that must fall
  * (those whose entry numbers have the bit `run`) are complemented meanwhile. */
-SPECIALISED void merge_rows(vec *grid, size_t rows, uint32_t run, size_t gap, size_t stages)
+NB_INLINE void merge_rows(vec *grid, size_t rows, uint32_t run, size_t gap, size_t stages)
 {
   const size_t count = (size_t)1 << stages;
   const vec lane_starts = vec_lane_numbers() * (uint32_t)rows;

@@ -2,6 +2,7 @@
 #ifndef FIREKITE_VECTOR_H
 #define FIREKITE_VECTOR_H
 
+#include "codegen.h"
 #include "intrinsics.h"
 #include "noisebench.h"
 
@@ -15,20 +16,11 @@
 #define VECTOR_BITS (8 * VECTOR_BYTES)
 #define LANES (VECTOR_BYTES / 4)
 
-/* For a function whose constant arguments must reach its loops, and for those loops. */
-#define SPECIALISED static inline __attribute__((always_inline))
+/* For a loop whose count is a constant once its function has been inlined. */
 #if defined(__clang__)
 #define UNROLLED
 #else
 #define UNROLLED _Pragma("GCC unroll 32")
-#endif
-
-/* Holds a vector in a register at this point, with its value hidden. Otherwise GCC may spill it, work on it in scalar
- * registers, or turn a short loop into a call to memcpy. */
-#if defined(NB_HAS_SSE2) && !defined(__clang__)
-#define IN_REGISTER(x) __asm__("" : "+v"(x))
-#else
-#define IN_REGISTER(x) (void)(x)
 #endif
 
 typedef uint32_t vec __attribute__((vector_size(VECTOR_BYTES), may_alias));
@@ -51,13 +43,6 @@ static inline void vec_store(void *to, vec x)
 static inline vec vec_all(uint32_t value)
 {
   return (vec){0} + value;
-}
-
-/* Makes the compiler read an array back from memory. A load can copy a lane to all lanes for nothing, where taking it
- * from a register costs two shuffles. */
-static inline void through_memory(const void *array)
-{
-  __asm__("" : : "r"(array) : "memory");
 }
 
 /* 0, 1, 2, ... */

@@ -3,14 +3,17 @@
 #ifndef RINGLPN_AES_H
 #define RINGLPN_AES_H
 
+#include "codegen.h"
 #include "intrinsics.h"
 #include "noisebench.h"
 
 enum { AES_KEY_BYTES = 32, AES_ROUNDS = 14, AES_BATCH = 8, PLANE_BYTES = 32, BATCH_BYTES = AES_BATCH * PLANE_BYTES };
+enum { BATCHES_A_BYTE = 256 * 16 / BATCH_BYTES }; /* until the counter's last byte wraps */
 
 typedef uint32_t aes_block __attribute__((vector_size(16))); /* four columns */
 
 #if defined(NB_HAS_VAES) && !defined(NB_SIMDE) /* SIMDe has no VAES */
+#define AES_SHARES_ROUNDS
 typedef uint32_t aes_vector __attribute__((vector_size(32)));
 #define AES_BROADCAST(block) __builtin_shufflevector(block, block, 0, 1, 2, 3, 0, 1, 2, 3)
 #define AES_SECOND_BLOCK ((aes_vector){0, 0, 0, 0, 0, 0, 0, 1u << 24})
@@ -70,7 +73,80 @@ static inline void aes_encrypt(aes_vector x[AES_BATCH], const aes_vector keys[AE
 typedef struct {
   aes_vector keys[AES_ROUNDS + 1];
   uint64_t batch; /* the next one to be read */
+#ifdef AES_SHARES_ROUNDS
+  aes_vector by_last_byte[BATCHES_A_BYTE][AES_BATCH];
+  aes_vector by_other_bytes; /* for the BATCHES_A_BYTE batches from `since` on */
+  uint64_t since;
+#endif
 } aes_stream;
+
+/* The counters of one part of a batch's first plane, and what plane i adds to them: it is the blocks 2i and 2i + 1. */
+static inline aes_block first_counter(uint64_t batch, size_t part)
+{
+  const uint64_t counter = __builtin_bswap64(batch * (BATCH_BYTES / 16) + part);
+  return (aes_block){0, 0, (uint32_t)counter, (uint32_t)(counter >> 32)};
+}
+
+static inline aes_vector plane_counters(aes_block first, uint32_t i)
+{
+  const aes_block offset = {0, 0, 0, 2 * i << 24};
+  return AES_BROADCAST(first) ^ (AES_BROADCAST(offset) | AES_SECOND_BLOCK);
+}
+
+/* aes_planes gives one part of each plane of a batch. */
+#ifdef AES_SHARES_ROUNDS
+/* Below 2^40, a counter's last byte and its other bytes reach different columns in round 1, and so different S-boxes in
+ * round 2. The state after two rounds is therefore a term for the last byte, from a table, plus a term that 256
+ * blocks share. The table's index is the counter, which is public. */
+static inline aes_vector two_rounds(const aes_stream *stream, aes_vector x)
+{
+  return AES_X86(aesenc, AES_X86(aesenc, x ^ stream->keys[0], stream->keys[1]), stream->keys[2]);
+}
+
+static inline void tabulate_last_byte(aes_stream *stream)
+{
+  const aes_vector first = two_rounds(stream, plane_counters(first_counter(0, 0), 0));
+  for (size_t batch = 0; batch < BATCHES_A_BYTE; batch++) {
+    for (uint32_t i = 0; i < AES_BATCH; i++) {
+      stream->by_last_byte[batch][i] = two_rounds(stream, plane_counters(first_counter(batch, 0), i)) ^ first;
+    }
+  }
+  stream->by_other_bytes = first;
+  stream->since = 0;
+}
+
+NB_INLINE void aes_planes(aes_stream *stream, uint64_t batch, size_t part, aes_vector planes[AES_BATCH])
+{
+  const uint64_t place = batch % BATCHES_A_BYTE;
+  if (stream->since != batch - place) {
+    stream->since = batch - place;
+    stream->by_other_bytes = two_rounds(stream, plane_counters(first_counter(stream->since, part), 0));
+  }
+  for (int i = 0; i < AES_BATCH; i++) {
+    planes[i] = stream->by_last_byte[place][i] ^ stream->by_other_bytes;
+  }
+#pragma GCC unroll 1
+  for (int round = 3; round < AES_ROUNDS; round++) {
+    for (int i = 0; i < AES_BATCH; i++) {
+      planes[i] = AES_X86(aesenc, planes[i], stream->keys[round]);
+      NB_IN_ORDER(planes[i]); /* or GCC copies each block in each round */
+    }
+  }
+  for (int i = 0; i < AES_BATCH; i++) {
+    planes[i] = AES_X86(aesenclast, planes[i], stream->keys[AES_ROUNDS]);
+    NB_IN_ORDER(planes[i]);
+  }
+}
+#else
+static inline void aes_planes(const aes_stream *stream, uint64_t batch, size_t part, aes_vector planes[AES_BATCH])
+{
+  const aes_block first = first_counter(batch, part);
+  for (uint32_t i = 0; i < AES_BATCH; i++) {
+    planes[i] = plane_counters(first, i);
+  }
+  aes_encrypt(planes, stream->keys);
+}
+#endif
 
 /* FIPS 197, Section 5.2. The round constants stay below 2^7, so they need no reduction. */
 static inline void aes_start(aes_stream *stream, const uint8_t key[AES_KEY_BYTES])
@@ -88,18 +164,9 @@ static inline void aes_start(aes_stream *stream, const uint8_t key[AES_KEY_BYTES
     stream->keys[i] = AES_BROADCAST(keys[i]);
   }
   stream->batch = 0;
-}
-
-/* One part of each plane of a batch. Plane i is the batch's blocks 2i and 2i + 1. */
-static inline void aes_planes(const aes_stream *stream, uint64_t batch, size_t part, aes_vector planes[AES_BATCH])
-{
-  const uint64_t counter = __builtin_bswap64(batch * (BATCH_BYTES / 16) + part);
-  const aes_block first = {0, 0, (uint32_t)counter, (uint32_t)(counter >> 32)};
-  for (uint32_t i = 0; i < AES_BATCH; i++) {
-    const aes_block offset = {0, 0, 0, 2 * i << 24};
-    planes[i] = AES_BROADCAST(first) ^ (AES_BROADCAST(offset) | AES_SECOND_BLOCK);
-  }
-  aes_encrypt(planes, stream->keys);
+#ifdef AES_SHARES_ROUNDS
+  tabulate_last_byte(stream);
+#endif
 }
 
 /* Drops what is left of the last batch. */

@@ -39,7 +39,7 @@ static inline aes_vector pick(const aes_vector planes[AES_BATCH], const aes_vect
   return inner;
 }
 
-static inline void fill_queue(const sampler *s, const aes_stream *stream, size_t part)
+static inline void fill_queue(const sampler *s, aes_stream *stream, size_t part)
 {
   for (size_t spare = 0; spare < s->spares; spare++) {
     aes_vector planes[AES_BATCH], bits = s->steps[THRESHOLD_BITS];

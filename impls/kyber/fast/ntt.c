@@ -6,46 +6,46 @@ enum { SHUFFLED_LAYERS = 3 };
 enum { GROUP = PAIRS / 2 }; /* pairs that go through six layers together, in registers */
 
 /* x c / 2^16 mod q, of size at most |x| q / 2^17 + q/2. */
-INLINE vector montgomery_multiply(vector x, const factor *c)
+NB_INLINE vector montgomery_multiply(vector x, const factor *c)
 {
   vector multiple = _mm256_mullo_epi16(x, c->times_q_inverse);
   return _mm256_sub_epi16(_mm256_mulhi_epi16(x, c->value), _mm256_mulhi_epi16(multiple, splat(Q)));
 }
 
 /* Sums of 32 bits over 2^16 mod q, interleaved. */
-INLINE vector montgomery_reduce(vector even, vector odd)
+NB_INLINE vector montgomery_reduce(vector even, vector odd)
 {
   vector low = _mm256_blend_epi16(even, _mm256_slli_epi32(odd, 16), 0xaa);
   vector high = _mm256_blend_epi16(_mm256_srli_epi32(even, 16), odd, 0xaa);
   return _mm256_sub_epi16(high, _mm256_mulhi_epi16(_mm256_mullo_epi16(low, splat(Q_INVERSE)), splat(Q)));
 }
 
-INLINE void add_and_subtract(vector *a, vector *b, vector term)
+NB_INLINE void add_and_subtract(vector *a, vector *b, vector term)
 {
   *b = _mm256_sub_epi16(*a, term);
   *a = _mm256_add_epi16(*a, term);
 }
 
-INLINE void butterfly(vector *a, vector *b, const factor *root)
+NB_INLINE void butterfly(vector *a, vector *b, const factor *root)
 {
   add_and_subtract(a, b, montgomery_multiply(*b, root));
 }
 
-INLINE void swap_halves(vector pair[2])
+NB_INLINE void swap_halves(vector pair[2])
 {
   vector low = _mm256_inserti128_si256(pair[0], _mm256_castsi256_si128(pair[1]), 1);
   pair[1] = _mm256_permute2x128_si256(pair[0], pair[1], 0x31);
   pair[0] = low;
 }
 
-INLINE void interleave(vector pair[2])
+NB_INLINE void interleave(vector pair[2])
 {
   vector low = _mm256_unpacklo_epi32(pair[0], pair[1]);
   pair[1] = _mm256_unpackhi_epi32(pair[0], pair[1]);
   pair[0] = low;
 }
 
-INLINE void deinterleave(vector pair[2])
+NB_INLINE void deinterleave(vector pair[2])
 {
   __m256 a = _mm256_castsi256_ps(pair[0]), b = _mm256_castsi256_ps(pair[1]);
   pair[0] = _mm256_castps_si256(_mm256_shuffle_ps(a, b, 0x88));
@@ -53,12 +53,12 @@ INLINE void deinterleave(vector pair[2])
 }
 
 /* In layers 3 to 6: the distance in vectors, and the lower vector of a pair. */
-INLINE size_t distance(int layer)
+NB_INLINE size_t distance(int layer)
 {
   return (size_t)1 << (layer - SHUFFLED_LAYERS);
 }
 
-INLINE size_t lower(int layer, size_t pair)
+NB_INLINE size_t lower(int layer, size_t pair)
 {
   return pair + (pair & -distance(layer));
 }
@@ -145,7 +145,7 @@ void ntt_prepare(multiplier *b, const poly *transformed, const ntt_tables *table
   }
 }
 
-INLINE void dot(poly *sum, const multiplicand *a, const multiplier *b, size_t k)
+NB_INLINE void dot(poly *sum, const multiplicand *a, const multiplier *b, size_t k)
 {
   for (size_t i = 0; i < VECTORS; i++) {
     vector even = _mm256_setzero_si256(), odd = even;

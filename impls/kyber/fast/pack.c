@@ -24,7 +24,7 @@ void packing_init(packing *layout, size_t d)
 
 /* Writes the i-th vector, whose values are below 2^d: two values to 32 bits, four to 64, and eight to d bytes. If d is
  * odd, the upper four begin in the middle of a byte. */
-INLINE void pack(uint8_t *bytes, size_t i, vector x, const packing *layout)
+NB_INLINE void pack(uint8_t *bytes, size_t i, vector x, const packing *layout)
 {
   const size_t d = layout->d;
   const long long gap = 32 - 2 * (long long)d, upper_gap = gap - 4 * (long long)(d & 1);
@@ -38,7 +38,7 @@ INLINE void pack(uint8_t *bytes, size_t i, vector x, const packing *layout)
 }
 
 /* Products stand in for the 16-bit shifts by a count for each lane, which AVX2 lacks. */
-INLINE vector unpack(const uint8_t *bytes, size_t i, const packing *layout)
+NB_INLINE vector unpack(const uint8_t *bytes, size_t i, const packing *layout)
 {
   const size_t d = layout->d;
   vector raw = halves(bytes + 2 * i * d, bytes + (2 * i + 1) * d), alignment = twice(layout->alignment);

@@ -4,39 +4,39 @@
 #define KYBER_VECTOR_H
 
 #include "../kem.h"
+#include "codegen.h"
 #include "intrinsics.h"
 
 /* The bounds in ntt.h hold up to these. */
 enum { MAX_K = 4, MAX_ETA = 4 };
 enum { WIDTH = 16, VECTORS = N / WIDTH };
 
-#define INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 16")
 
 typedef __m256i vector;
 
-INLINE vector splat(int value)
+NB_INLINE vector splat(int value)
 {
   return _mm256_set1_epi16((int16_t)value);
 }
 
-INLINE vector get(const int16_t *coefficients, size_t i)
+NB_INLINE vector get(const int16_t *coefficients, size_t i)
 {
   return _mm256_load_si256((const vector *)coefficients + i);
 }
 
-INLINE void put(int16_t *coefficients, size_t i, vector x)
+NB_INLINE void put(int16_t *coefficients, size_t i, vector x)
 {
   _mm256_store_si256((vector *)coefficients + i, x);
 }
 
 /* The same 16 bytes in both halves. */
-INLINE vector twice(const void *bytes)
+NB_INLINE vector twice(const void *bytes)
 {
   return _mm256_broadcastsi128_si256(_mm_loadu_si128(bytes));
 }
 
-INLINE vector halves(const void *low, const void *high)
+NB_INLINE vector halves(const void *low, const void *high)
 {
   return _mm256_inserti128_si256(_mm256_castsi128_si256(_mm_loadu_si128(low)), _mm_loadu_si128(high), 1);
 }

@@ -1,34 +1,15 @@
-/* The widest vector that has a carry-less multiplication. It is made of PARTS parts, each a pair of 64-bit words, and
- * every operation but wide_next_parts and wide_add_parts keeps the parts apart. */
-#ifndef FIREKITE_CLMUL_H
-#define FIREKITE_CLMUL_H
+/* The operations of the middle product that move data between the parts of a vector. */
+#ifndef FIREKITE_PARTS_H
+#define FIREKITE_PARTS_H
 
+#include "clmul.h"
 #include "vector.h"
 
-#if defined(NB_HAS_VPCLMULQDQ)
-#define PARTS (VECTOR_BYTES / 16)
-#else
-#define PARTS ((size_t)1)
-#endif
+typedef wide wide_in_bytes __attribute__((may_alias));
 
-typedef uint64_t wide __attribute__((vector_size(16 * PARTS), may_alias));
-
-static inline wide wide_all(uint64_t word)
-{
-  wide x = (wide){0} + word;
-  IN_REGISTER(x);
-  return x;
-}
-
-/* CLMUL_LOW, CLMUL_HIGH: the products of the low words, and of the high words.
- * STRADDLE: the high word of a, then the low word of b.
- * wide_next_parts: x from its second part on, then the first part of `after`.
+/* wide_next_parts: x from its second part on, then the first part of `after`.
  * wide_add_parts: y += part 0 of x[0] to x[count - 1], then part 1 of each, and so on. */
 #if defined(NB_HAS_VPCLMULQDQ) && defined(NB_HAS_AVX512BW)
-#define CLMUL_LOW(a, b) ((wide)_mm512_clmulepi64_epi128((__m512i)(a), (__m512i)(b), 0x00))
-#define CLMUL_HIGH(a, b) ((wide)_mm512_clmulepi64_epi128((__m512i)(a), (__m512i)(b), 0x11))
-#define STRADDLE(a, b) __builtin_shufflevector(a, b, 1, 8, 3, 10, 5, 12, 7, 14)
-
 static inline wide wide_next_parts(wide x, wide after)
 {
   return __builtin_shufflevector(x, after, 2, 3, 4, 5, 6, 7, 8, 9);
@@ -38,7 +19,7 @@ static inline wide wide_next_parts(wide x, wide after)
 #define ZIP_LOW(a, b) __builtin_shufflevector(a, b, 0, 1, 8, 9, 2, 3, 10, 11)
 #define ZIP_HIGH(a, b) __builtin_shufflevector(a, b, 4, 5, 12, 13, 6, 7, 14, 15)
 
-SPECIALISED void wide_add_parts(wide *y, const wide *x, size_t count)
+NB_INLINE void wide_add_parts(wide_in_bytes *y, const wide *x, size_t count)
 {
   if (count == 2) {
     y[0] ^= ZIP_LOW(x[0], x[1]);
@@ -59,16 +40,12 @@ SPECIALISED void wide_add_parts(wide *y, const wide *x, size_t count)
   }
 }
 #elif defined(NB_HAS_VPCLMULQDQ)
-#define CLMUL_LOW(a, b) ((wide)_mm256_clmulepi64_epi128((__m256i)(a), (__m256i)(b), 0x00))
-#define CLMUL_HIGH(a, b) ((wide)_mm256_clmulepi64_epi128((__m256i)(a), (__m256i)(b), 0x11))
-#define STRADDLE(a, b) __builtin_shufflevector(a, b, 1, 4, 3, 6)
-
 static inline wide wide_next_parts(wide x, wide after)
 {
   return __builtin_shufflevector(x, after, 2, 3, 4, 5);
 }
 
-SPECIALISED void wide_add_parts(wide *y, const wide *x, size_t count)
+NB_INLINE void wide_add_parts(wide_in_bytes *y, const wide *x, size_t count)
 {
   UNROLLED
   for (size_t i = 0; i < count / 2; i++) {
@@ -80,22 +57,13 @@ SPECIALISED void wide_add_parts(wide *y, const wide *x, size_t count)
   }
 }
 #else
-#if defined(NB_HAS_PMULL)
-#define CLMUL_LOW(a, b) ((wide)vreinterpretq_u64_p128(vmull_p64((poly64_t)(a)[0], (poly64_t)(b)[0])))
-#define CLMUL_HIGH(a, b) ((wide)vreinterpretq_u64_p128(vmull_high_p64((poly64x2_t)(a), (poly64x2_t)(b))))
-#else
-#define CLMUL_LOW(a, b) ((wide)_mm_clmulepi64_si128((__m128i)(a), (__m128i)(b), 0x00))
-#define CLMUL_HIGH(a, b) ((wide)_mm_clmulepi64_si128((__m128i)(a), (__m128i)(b), 0x11))
-#endif
-#define STRADDLE(a, b) __builtin_shufflevector(a, b, 1, 2)
-
 static inline wide wide_next_parts(wide x, wide after)
 {
   (void)x;
   return after;
 }
 
-SPECIALISED void wide_add_parts(wide *y, const wide *x, size_t count)
+NB_INLINE void wide_add_parts(wide_in_bytes *y, const wide *x, size_t count)
 {
   UNROLLED
   for (size_t i = 0; i < count; i++) {
