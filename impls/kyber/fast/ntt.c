@@ -1,9 +1,11 @@
 /* Layer l pairs coefficients that are 2^(l + 1) apart. In layers 3 to 6 those are in different vectors. For layers 0
- * to 2, two neighbouring vectors are shuffled until they are. */
+ * to 2, two neighbouring vectors are shuffled until they are.
+ *
+ * A butterfly's latency is that of about six in a row, so each layer is finished for all eight pairs before the next
+ * begins. A few vectors then spill, which costs less than the wait. */
 #include "ntt.h"
 
 enum { SHUFFLED_LAYERS = 3 };
-enum { GROUP = PAIRS / 2 }; /* pairs that go through six layers together, in registers */
 
 /* x c / 2^16 mod q, of size at most |x| q / 2^17 + q/2. */
 NB_INLINE vector montgomery_multiply(vector x, const factor *c)
@@ -24,6 +26,8 @@ NB_INLINE void add_and_subtract(vector *a, vector *b, vector term)
 {
   *b = _mm256_sub_epi16(*a, term);
   *a = _mm256_add_epi16(*a, term);
+  NB_IN_ORDER(*a);
+  NB_IN_ORDER(*b);
 }
 
 NB_INLINE void butterfly(vector *a, vector *b, const factor *root)
@@ -73,28 +77,25 @@ void ntt_forward(poly *out, const poly *in, const ntt_tables *tables)
     v[i + PAIRS] = get(in->at, i + PAIRS);
     butterfly(&v[i], &v[i + PAIRS], &tables->forward[LAYERS - 1][0]);
   }
-  UNROLLED for (size_t first = 0; first < PAIRS; first += GROUP)
+  UNROLLED for (int layer = LAYERS - 2; layer >= 0; layer--)
   {
-    UNROLLED for (int layer = LAYERS - 2; layer >= 0; layer--)
+    UNROLLED for (size_t i = 0; i < PAIRS; i++)
     {
-      UNROLLED for (size_t i = first; i < first + GROUP; i++)
-      {
-        if (layer >= SHUFFLED_LAYERS) {
-          vector *a = &v[lower(layer, i)];
-          butterfly(a, a + distance(layer), &tables->forward[layer][i & -distance(layer)]);
-        } else {
-          layer == SHUFFLED_LAYERS - 1 ? swap_halves(&v[2 * i]) : interleave(&v[2 * i]);
-          butterfly(&v[2 * i], &v[2 * i + 1], &tables->forward[layer][i]);
-        }
+      if (layer >= SHUFFLED_LAYERS) {
+        vector *a = &v[lower(layer, i)];
+        butterfly(a, a + distance(layer), &tables->forward[layer][i & -distance(layer)]);
+      } else {
+        layer == SHUFFLED_LAYERS - 1 ? swap_halves(&v[2 * i]) : interleave(&v[2 * i]);
+        butterfly(&v[2 * i], &v[2 * i + 1], &tables->forward[layer][i]);
       }
     }
-    UNROLLED for (size_t i = 2 * first; i < 2 * (first + GROUP); i += 2)
-    {
-      interleave(&v[i]);
-      swap_halves(&v[i]);
-      put(out->at, i, v[i]);
-      put(out->at, i + 1, v[i + 1]);
-    }
+  }
+  UNROLLED for (size_t i = 0; i < VECTORS; i += 2)
+  {
+    interleave(&v[i]);
+    swap_halves(&v[i]);
+    put(out->at, i, v[i]);
+    put(out->at, i + 1, v[i + 1]);
   }
 }
 
@@ -103,26 +104,24 @@ void ntt_forward(poly *out, const poly *in, const ntt_tables *tables)
 void ntt_inverse(poly *out, const poly *in, const ntt_tables *tables)
 {
   vector v[VECTORS];
-  UNROLLED for (size_t first = 0; first < PAIRS; first += GROUP)
+  UNROLLED for (size_t i = 0; i < VECTORS; i += 2)
   {
-    UNROLLED for (size_t i = 2 * first; i < 2 * (first + GROUP); i += 2)
+    /* swap_halves, by loads and blends, which leave the shuffle ports free. */
+    v[i] = _mm256_blend_epi32(get(in->at, i), twice(&in->at[(i + 1) * WIDTH]), 0xf0);
+    v[i + 1] = _mm256_blend_epi32(twice(&in->at[i * WIDTH + WIDTH / 2]), get(in->at, i + 1), 0xf0);
+    deinterleave(&v[i]);
+    add_and_subtract(&v[i], &v[i + 1], v[i + 1]);
+  }
+  UNROLLED for (int layer = 1; layer < LAYERS - 1; layer++)
+  {
+    UNROLLED for (size_t i = 0; i < PAIRS; i++)
     {
-      v[i] = halves(&in->at[i * WIDTH], &in->at[(i + 1) * WIDTH]);
-      v[i + 1] = halves(&in->at[i * WIDTH + WIDTH / 2], &in->at[(i + 1) * WIDTH + WIDTH / 2]);
-      deinterleave(&v[i]);
-      add_and_subtract(&v[i], &v[i + 1], v[i + 1]);
-    }
-    UNROLLED for (int layer = 1; layer < LAYERS - 1; layer++)
-    {
-      UNROLLED for (size_t i = first; i < first + GROUP; i++)
-      {
-        if (layer <= SHUFFLED_LAYERS) {
-          layer == SHUFFLED_LAYERS ? swap_halves(&v[2 * i]) : deinterleave(&v[2 * i]);
-          butterfly(&v[2 * i], &v[2 * i + 1], &tables->inverse[layer][0]);
-        } else {
-          vector *a = &v[lower(layer, i)];
-          butterfly(a, a + distance(layer), &tables->inverse[layer][i & (distance(layer) - 1)]);
-        }
+      if (layer <= SHUFFLED_LAYERS) {
+        layer == SHUFFLED_LAYERS ? swap_halves(&v[2 * i]) : deinterleave(&v[2 * i]);
+        butterfly(&v[2 * i], &v[2 * i + 1], &tables->inverse[layer][0]);
+      } else {
+        vector *a = &v[lower(layer, i)];
+        butterfly(a, a + distance(layer), &tables->inverse[layer][i & (distance(layer) - 1)]);
       }
     }
   }
