@@ -50,19 +50,30 @@ static void copy_to_slot(hash_queue *queue, size_t slot, const uint64_t *words)
   }
 }
 
-static hash_job *start_next(hash_queue *queue, size_t slot)
+/* Gives each free slot the next job. Slots often fall free together, so one pass clears them all. */
+static void start_jobs(hash_queue *queue)
 {
-  static const uint64_t empty[KECCAK_LANES];
-  hash_job *job = queue->first;
-  if (job) {
-    queue->first = job->next;
-    if (job->saved) {
-      copy_to_slot(queue, slot, job->saved);
-    } else {
-      copy_to_slot(queue, slot, empty);
+  unsigned fresh = 0;
+  UNROLLED for (size_t slot = 0; slot < SLOTS; slot++)
+  {
+    hash_job *job = queue->first;
+    if (job && !queue->running[slot]) {
+      queue->running[slot] = job;
+      queue->first = job->next;
+      if (job->saved) {
+        copy_to_slot(queue, slot, job->saved);
+      } else {
+        fresh |= 1u << slot;
+      }
     }
   }
-  return job;
+  if (fresh) {
+    const keccak_x4_lane kept = (keccak_x4_lane)((fresh & (keccak_x4_lane){1, 2, 4, 8}) == 0);
+    _Pragma("GCC unroll 25") for (size_t i = 0; i < KECCAK_LANES; i++)
+    {
+      queue->state.lanes[i] &= kept;
+    }
+  }
 }
 
 static void absorb_block(hash_queue *queue, size_t slot, hash_job *job)
@@ -70,6 +81,7 @@ static void absorb_block(hash_queue *queue, size_t slot, hash_job *job)
   const bool last = job->in_words < job->rate_words;
   const size_t count = last ? job->in_words : job->rate_words;
   const uint8_t *in = job->in;
+#pragma GCC unroll 4
   for (size_t i = 0; i < count; i++) {
     queue->state.words[i][slot] ^= nb_load64(in + 8 * i);
   }
@@ -156,10 +168,10 @@ static void permute(hash_queue *queue, unsigned busy)
 static void step(hash_queue *queue)
 {
   unsigned busy = 0;
+  start_jobs(queue);
   UNROLLED for (size_t slot = 0; slot < SLOTS; slot++)
   {
-    hash_job *job = queue->running[slot] ? queue->running[slot] : start_next(queue, slot);
-    queue->running[slot] = job;
+    hash_job *job = queue->running[slot];
     if (job) {
       busy |= 1u << slot;
       if (job->phase == JOB_ABSORBING) {
