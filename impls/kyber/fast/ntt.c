@@ -24,6 +24,7 @@ NB_INLINE vector montgomery_reduce(vector even, vector odd)
 
 NB_INLINE void add_and_subtract(vector *a, vector *b, vector term)
 {
+  NB_IN_REGISTER(term); /* or GCC takes the product apart, and needs four additions where three do */
   *b = _mm256_sub_epi16(*a, term);
   *a = _mm256_add_epi16(*a, term);
   NB_IN_ORDER(*a);
