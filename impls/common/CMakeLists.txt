@@ -19,6 +19,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 if(NB_OUTPUT MATCHES "\\.so$")
   add_library(product MODULE ${NB_SOURCES})
+  # Fixes 16 bits of each address. On Zen 3, one load address in 256 otherwise makes a short loop 20% slower.
+  target_link_options(product PRIVATE "LINKER:-z,max-page-size=0x10000")
 else()
   add_executable(product ${NB_SOURCES})
 endif()
