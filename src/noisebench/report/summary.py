@@ -103,13 +103,13 @@ def front_page(chapters: Sequence[Chapter], is_reference: bool = False) -> Itera
             yield Note(label="Failed check", text=failure)
     yield counts_table(chapters)
     yield from security.findings(chapters)
+    yield from _disagreements(chapters)
     for chapter in chapters:
         for note in chapter.exhibits:
             if isinstance(note, Note) and note.headline:
                 yield note.model_copy(
                     update={"label": f"{chapter.short_title}: {note.label[:1].lower()}{note.label[1:]}"}
                 )
-    yield from _disagreements(chapters)
     yield from _skipped(chapters)
     if any(chapter.sittings for chapter in chapters):
         yield Note(label="Measured on", text=circumstances(chapters))

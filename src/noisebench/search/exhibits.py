@@ -63,12 +63,12 @@ def _rows(comparison: Comparison, answer: Answer) -> Iterator[list[str | int | f
 
 def question_exhibits(shortlists: Shortlists, timings: Timings) -> Iterator[Exhibit]:
     pairs = [(one, Answer(one.shortlist, timings)) for one in shortlists.comparisons]
-    sentences = " ".join(_sentence(*pair) for pair in pairs)
+    sentences = "\n".join(_sentence(*pair) for pair in pairs)
     if any(answer.is_unsteady for _, answer in pairs):
-        sentences += f" {UNSTEADY_WARNING}"
+        sentences += f"\n{UNSTEADY_WARNING}"
     yield Note(
         label=shortlists.question,
-        text=f"{sentences} Times are measured. Levels are modelled on the attacks that we know, with no margin.",
+        text=f"\n{sentences}\nTimes are measured. Levels are modelled on the attacks that we know, with no margin.",
         headline=True,
     )
     timed = dict.fromkeys(f"{one.shortlist.goal.impl} {one.shortlist.goal.operation}" for one, _ in pairs)
