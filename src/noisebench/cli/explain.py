@@ -46,14 +46,14 @@ def _show_measurement(one: Measurement, timings: Timings, path: Path) -> None:
     assert one.build and one.time
     made, clock = timings.provenance, timings.clock
     samples = ", ".join("invalid" if value is None else number(value) for value in one.samples[:SAMPLES_SHOWN])
+    counted = f"{len(one.samples)} of {one.work} {one.per}s each, {one.samples.count(None)} invalid"
     pace = f"; {with_interval(clock.cycles_per_unit)} core cycles each" if clock.cycles_per_unit else ""
     print()
     _show(
         {
             "measured": f"{one.scheme} {one.impl} {one.operation}, {as_words(one.parameters)}, threads: {one.threads}",
             "median": f"{with_interval(one.time)} {clock.unit}/{one.per}",
-            "samples": f"{len(one.samples)} of {one.work} {one.per}s each, {one.samples.count(None)} invalid: "
-            f"{samples}, ... (all in {path})",
+            "samples": f"{counted}: {samples}, ... (all in {path})" if one.samples else f"not kept in {path}",
             "clock": f"{clock.name}, in {clock.unit}{pace}",
             "compiler": one.build.compiler,
             "flags": " ".join(one.build.flags),
