@@ -160,6 +160,9 @@ static __attribute__((noinline)) void add_tile(words *sums, const table *tables,
 /* The calls for one tile share the work of fetching the next. */
 static void sum_block(subset_sums *a, size_t first, size_t rows, size_t vectors)
 {
+  if (vectors == 0) {
+    return;
+  }
   memset(a->sums, 0, vectors * BLOCK_ROWS * sizeof *a->sums);
   const size_t step = TILE_ROWS * sizeof(table) * TILE_VECTORS / vectors;
   for (size_t place = 0; place < a->length; place += STRETCH) {
