@@ -1,6 +1,8 @@
 /* Plain LWR for `fast`. A (2.9 MB in the main set) does not fit the inner caches, so a batch of secrets takes one pass
- * over it: by the tables of subset_sums.h where that is less work, and else by dot products, several at a time. */
+ * over it: by the tables of subset_sums.h for a narrow secret, and by panels.h for a wide one. A batch too
+ * small for the tables takes dot products, several at a time. */
 #include "ggm.h"
+#include "panels.h"
 #include "subset_sums.h"
 #include "words.h"
 
@@ -18,6 +20,7 @@ struct ggm_matrix {
   ggm_shape shape;
   uint16_t *rows;      /* secret_stride apart */
   subset_sums *tables; /* NULL where they would never pay */
+  panels *panels;      /* in their place */
 };
 
 const size_t ggm_batch = GGM_MAX_BATCH;
@@ -28,12 +31,14 @@ ggm_matrix *ggm_matrix_open(const ggm_shape *shape)
   a->shape = *shape;
   a->rows = nb_alloc((shape->product_stride * shape->secret_stride + PREFETCH_WORDS) * sizeof *a->rows);
   a->tables = subset_sums_pay(shape, GGM_MAX_BATCH) ? subset_sums_open(shape) : NULL;
+  a->panels = a->tables ? NULL : panels_open(shape);
   return a;
 }
 
 void ggm_matrix_close(ggm_matrix *a)
 {
   subset_sums_close(a->tables);
+  panels_close(a->panels);
   free(a->rows);
   free(a);
 }
@@ -43,6 +48,8 @@ void ggm_set_row(ggm_matrix *a, size_t i, const uint16_t *row)
   memcpy(a->rows + i * a->shape.secret_stride, row, a->shape.secret_stride * sizeof *row);
   if (a->tables) {
     subset_sums_set_row(a->tables, i, row);
+  } else {
+    panels_set_row(a->panels, i, row);
   }
 }
 
@@ -108,7 +115,9 @@ void ggm_multiply(ggm_matrix *a, uint16_t *t, const int16_t *secrets, const ggm_
   }
   if (count == 1) {
     multiply_one(a, t, secrets, rows);
-  } else if (a->tables && subset_sums_pay(&a->shape, count)) {
+  } else if (a->panels) {
+    panels_multiply(a->panels, t, secrets, rows, count);
+  } else if (subset_sums_pay(&a->shape, count)) {
     subset_sums_multiply(a->tables, t, secrets, rows, count);
   } else {
     multiply_several(a, t, secrets, rows, count);

@@ -79,8 +79,8 @@ class LwrSpace(_GgmSpace):
                 ]
 
     def row_work(self, p: GgmParameters) -> float:
-        """A larger A lies in a slower cache."""
-        return p.n * (1 + p.m * p.n / 2**23)
+        """A larger A lies in a slower cache. With logB of 1 or 2, tables take the place of the multiplications."""
+        return p.n * (1 + p.m * p.n / 2**23) * min(1, 0.4 * p.log_b)
 
 
 MLWR, LWR = MlwrSpace(), LwrSpace()
