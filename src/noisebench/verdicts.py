@@ -116,7 +116,7 @@ def judge(claim: Claim, outcome: Outcome) -> Verdict:
         case Trend():
             kind = "consistent" if outcome.holds else "inconsistent"
             reason, ours, basis = outcome.method, outcome.ours, "measured"
-            gist = "The stated trend does not show on this machine." * (not outcome.holds)
+            gist = "The stated trend does not show in our results." * (not outcome.holds)
         case Underspecified():
             kind, reason, ours, basis = "underspecified", outcome.reason, _shown(outcome.ours), ""
         case Context():

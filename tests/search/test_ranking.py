@@ -36,6 +36,11 @@ def test_measurement_ranks_and_a_near_thing_is_a_tie():
     note, table, _ = question_exhibits(Shortlists(**made, comparisons=[comparison]), found.timings)
     assert "takes 100 ns/op, 0.500 [0.500, 0.500] times as long as the published set (theirs" in note.text
     assert [row[5] for row in table.rows] == [0.5, 0.505, 1, 1]
+    assert "not measurably slower" not in note.text
+
+    comparison.published = found.shortlist.finalists[2]
+    note, *_ = question_exhibits(Shortlists(**made, comparisons=[comparison]), found.timings)
+    assert "The published set has the level too, and is not measurably slower." in note.text
 
 
 def test_unsteady_times_are_flagged():

@@ -18,6 +18,17 @@ def _claims(chapter: Chapter) -> list[Standing]:
     return [one for one in chapter.standings if one.claimed]
 
 
+def _differences(one: Standing, chapter: Chapter) -> str:
+    """The parameters in which a set is not its scheme's main one, which comes first."""
+    main = next(other for other in chapter.standings if other.scheme == one.scheme).parameters.split()
+    return " ".join(word for word in one.parameters.split() if word not in main) or "the main set"
+
+
+def _main_status(chapter: Chapter) -> str:
+    status = chapter.standings[0].status
+    return {"holds": "holds", "no claim": "has no claim"}.get(status, f"is {status}")
+
+
 def _finding(chapter: Chapter) -> str:
     counts = Counter(one.status for one in _claims(chapter))
     parts = ", ".join(
@@ -29,10 +40,11 @@ def _finding(chapter: Chapter) -> str:
         if one.claimed and one.in_claims_model is not None and one.status in ("undercut", "broken")
     ]
     span = " to ".join(dict.fromkeys(bits(end(shortfalls)) for end in (min, max))) if shortfalls else ""
-    broken = ", ".join(one.set for one in _claims(chapter) if one.status == "broken")
+    broken = "; ".join(_differences(one, chapter) for one in _claims(chapter) if one.status == "broken")
     remarks = [f"our estimates for those that fall are {span} bits lower"] * bool(span)
-    remarks += [f"the broken sets are: {broken}"] * bool(broken)
-    return f"Each judged in its own cost model: {'; '.join([parts, *remarks])}."
+    remarks += [f"the main set {_main_status(chapter)}"] * bool(broken)
+    ran = f" An attack ran and succeeded on: {broken}." * bool(broken)
+    return f"Each judged in its own cost model: {'; '.join([parts, *remarks])}.{ran}"
 
 
 def findings(chapters: Sequence[Chapter]) -> Iterator[Note]:

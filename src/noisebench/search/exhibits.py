@@ -41,7 +41,10 @@ def _sentence(comparison: Comparison, answer: Answer) -> str:
         ]
         if ours != other
     ]
-    return "; ".join([text, *sizes]) + "."
+    enough = (published.estimate.security or 0) >= goal.security
+    no_gain = enough and theirs.time and time_ratio(measured, theirs).high >= 1
+    remark = " The published set has the level too, and is not measurably slower." if no_gain else ""
+    return f"{'; '.join([text, *sizes])}.{remark}"
 
 
 def _rows(comparison: Comparison, answer: Answer) -> Iterator[list[str | int | float]]:
