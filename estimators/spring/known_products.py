@@ -29,6 +29,26 @@ def multiply(a: Polynomial, b: Polynomial) -> Polynomial:
     return [sum(map(mul, row, a)) % Q for row in multiplication_rows(b)]
 
 
+def is_unit(s: Polynomial) -> bool:
+    """Whether it is coprime to X^n + 1, by Euclid's algorithm."""
+    f, g = [1, *[0] * (len(s) - 1), 1], list(s)
+    while any(g):
+        while not g[-1]:
+            g.pop()
+        while (shift := len(f) - len(g)) >= 0:
+            factor = f[-1] * pow(g[-1], -1, Q)
+            f = [(c - factor * d) % Q for c, d in zip(f, [0] * shift + g, strict=True)][:-1]
+        f, g = g, f
+    return len(f) == 1
+
+
+def random_unit(n: int, rng: Random) -> Polynomial:
+    """As SPRING's key has them: a zero divisor would hide a part of a from every later block."""
+    while not is_unit(s := [rng.randrange(Q) for _ in range(n)]):
+        pass
+    return s
+
+
 class KnownParameters(Parameters):
     n: int = Field(24, ge=8, le=64)  # the degree; SPRING has 128
     max_block_size: int = Field(34, ge=2, le=60)
@@ -47,7 +67,7 @@ class KnownProducts(Attack[KnownParameters]):
         rows: list[list[int]] = []
         symbols: list[int] = []
         while len(rows) < BLOCKS * p.n:
-            known = multiply(known, [rng.randrange(Q) for _ in range(p.n)])  # one more s_i
+            known = multiply(known, random_unit(p.n, rng))  # one more s_i
             product = multiply(a, known)
             if Q - 1 not in product:  # a block with a rejection shows by its length, and is passed over
                 rows += multiplication_rows(known)

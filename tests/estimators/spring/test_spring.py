@@ -1,6 +1,7 @@
 import json
 import math
 from random import Random
+from random import Random
 from statistics import fmean
 
 import numpy as np
@@ -63,6 +64,19 @@ def test_succeeds_and_fails_on_its_control(name):
     assert attack.mount(p, Setting(seed=1)).success
     control = attack.mount(p, Setting(seed=1, control=True))
     assert (control.success, control.status) == (False, "finished")
+
+
+def test_the_known_factors_are_units():
+    """X^32 + 1 has the 32 odd powers of 81 as its roots, so about one polynomial in eight is a zero divisor."""
+    rng, roots = Random(0), [pow(81, power, 257) for power in range(1, 64, 2)]
+
+    def vanishes(s):
+        return any(sum(c * pow(root, i, 257) for i, c in enumerate(s)) % 257 == 0 for root in roots)
+
+    drawn = [[rng.randrange(257) for _ in range(32)] for _ in range(60)] + [[0] * 32, [5] + [0] * 31]
+    assert [known_products.is_unit(s) for s in drawn] == [not vanishes(s) for s in drawn]
+    assert sum(map(vanishes, drawn)) > 3
+    assert not any(vanishes(known_products.random_unit(32, rng)) for _ in range(60))
 
 
 @pytest.mark.parametrize(("name", "seeds"), [("spring-bias", 12), ("spring-collision", 100)])
