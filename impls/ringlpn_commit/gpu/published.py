@@ -24,10 +24,11 @@ class _MatrixVector(FieldKernel):
     coalesced: bool
 
     def tunings(self, device: Description, effort: Effort) -> Iterator[Tuning]:
-        threads, layouts = self.n // 8 if self.coalesced else self.n, (1, 0) if effort == "full" else (1,)
-        for bits, layout, limit in product((64, 128), layouts, _register_limits(device, effort)):
+        """Every effort tries both layouts: the better one depends on the device, and can be twice as fast."""
+        threads = self.n // 8 if self.coalesced else self.n
+        for bits, layout, limit in product((64, 128), (1, 0), _register_limits(device, effort)):
             whole = self.n // bits
-            for unrolled in dict.fromkeys([whole, 1, min(4, whole)] if effort == "full" else [whole, 1]):
+            for unrolled in dict.fromkeys([whole, min(4, whole), 1][: 3 if effort == "full" else 2]):
                 yield {"GROUP": threads, "L": bits, "UNROLLED": unrolled, "INTERLEAVED": layout} | limit
 
     def _matrix(self, tuning: Tuning) -> Bytes:
