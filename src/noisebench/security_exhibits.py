@@ -88,8 +88,12 @@ def _cost_row(cost: Cost) -> Row:
 def _second_opinion(scheme: str, found: Sequence[tuple[str, Estimate]]) -> Iterator[Note]:
     asked = [(name, one) for name, one in found if one.lattice_estimator and one.has_second_opinion]
     if asked:
-        flagged = [f"[{name}] {text.rstrip('.')}." for name, one in asked for text in one.disagreements]
-        outcome = f"Disagreements over 1 bit: {' '.join(flagged)}" if flagged else "It agrees with ours within 1 bit."
+        sets = defaultdict(list)  # several may rest on one instance
+        for name, one in asked:
+            for text in one.disagreements:
+                sets[text.rstrip(".")].append(name)
+        flagged = [f"\n[{', '.join(names)}] {text}." for text, names in sets.items()]
+        outcome = f"Disagreements over 1 bit:{''.join(flagged)}" if flagged else "It agrees with ours within 1 bit."
         commit = asked[0][1].lattice_estimator
         text = f"lattice-estimator ({commit}) was run on {len(asked)} of {len(found)} sets. {outcome}"
         yield Note(label=f"Second opinion on {scheme}", text=text)

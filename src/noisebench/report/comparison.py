@@ -21,7 +21,7 @@ def _area(one: Overview) -> str:
     if "cycles" not in core:
         return f"{core['core']} {core['variant']}: {core['status']}"
     area = f"{core['lut']} LUT on {core['family']}" if "lut" in core else "area at full effort"
-    return f"{core['core']} {core['variant']}: {core['cycles']} cycles a {core['operation']}, {area}"
+    return f"{core['core']} {core['variant']}: {core['cycles']} cycles for one {core['operation']}, {area}"
 
 
 def _row(one: Overview) -> list[str | int | float]:

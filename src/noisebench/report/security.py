@@ -18,10 +18,15 @@ def _claims(chapter: Chapter) -> list[Standing]:
     return [one for one in chapter.standings if one.claimed]
 
 
-def _differences(one: Standing, chapter: Chapter) -> str:
-    """The parameters in which a set is not its scheme's main one, which comes first."""
-    main = next(other for other in chapter.standings if other.scheme == one.scheme).parameters.split()
-    return " ".join(word for word in one.parameters.split() if word not in main) or "the main set"
+def _broken_sets(chapter: Chapter) -> str:
+    """By the parameters in which any of them is not its scheme's main set, which comes first."""
+    broken = [one for one in _claims(chapter) if one.status == "broken"]
+    mains = {one.scheme: one.parameters.split() for one in reversed(chapter.standings)}
+    changed = {
+        word.partition("=")[0] for one in broken for word in one.parameters.split() if word not in mains[one.scheme]
+    }
+    shown = (" ".join(word for word in one.parameters.split() if word.partition("=")[0] in changed) for one in broken)
+    return "; ".join(words or "the main set" for words in shown)
 
 
 def _main_status(chapter: Chapter) -> str:
@@ -40,7 +45,7 @@ def _finding(chapter: Chapter) -> str:
         if one.claimed and one.in_claims_model is not None and one.status in ("undercut", "broken")
     ]
     span = " to ".join(dict.fromkeys(bits(end(shortfalls)) for end in (min, max))) if shortfalls else ""
-    broken = "; ".join(_differences(one, chapter) for one in _claims(chapter) if one.status == "broken")
+    broken = _broken_sets(chapter)
     remarks = [f"our estimates for those that fall are {span} bits lower"] * bool(span)
     remarks += [f"the main set {_main_status(chapter)}"] * bool(broken)
     ran = f" An attack ran and succeeded on: {broken}." * bool(broken)
