@@ -1,7 +1,6 @@
 import json
 import math
 from random import Random
-from random import Random
 from statistics import fmean
 
 import numpy as np
