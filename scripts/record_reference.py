@@ -11,7 +11,7 @@ from noisebench.chapter import load_chapters
 from noisebench.records import Timings
 
 MAX_BYTES = 5 * 10**6
-WHOLE = ("claims.csv", "hardware.csv", "figures/comparison-schemes.svg", "figures/security-levels.svg")
+WHOLE = ("claims.csv", "hardware.csv", "figures/security-levels.svg")  # the README shows the last
 WHOLE_FOLDERS = ("chapters", "estimates", "attacks", "targets", "cores", "computations", "exact")
 
 

@@ -67,9 +67,9 @@ def test_a_run_cannot_overwrite_it():
 
 
 def test_it_is_small_and_names_no_folder_of_its_machine():
-    files = [path for path in reference.FOLDER.rglob("*") if path.suffix == ".json" or path.parent.name == "figures"]
-    assert 0 < sum(path.stat().st_size for path in files if path.suffix in (".json", ".svg")) < 5 * 10**6
-    for path in reference.FOLDER.rglob("*.json"):
+    records = list(reference.FOLDER.rglob("*.json"))
+    assert 0 < sum(path.stat().st_size for path in [*records, *reference.FOLDER.glob("*.csv")]) < 5 * 10**6
+    for path in records:
         assert not re.search(r"/(root|home|work|tmp)/", path.read_text()), path
     assert reference.CHAPTERS.resolve() == CHECKOUT / layout.REFERENCE / layout.CHAPTERS
 

@@ -16,7 +16,7 @@ def lead(chapters: Sequence[Chapter], reference: Reference) -> str:
     commits = dict.fromkeys(chapter.commit[:10] for chapter in reference.chapters)
     return (
         f"Figures under “{RECORDED}” come with noisebench, and were not made here. They were recorded on "
-        f"{' and '.join(days)}, at commit {' and '.join(commits)}. No verdict of this run depends on them. "
+        f"{' and '.join(days)}, and judged at commit {' and '.join(commits)}. No verdict of this run depends on them. "
         f"The reference run: {circumstances(reference.chapters)} This run: {circumstances(chapters)}"
     )
 

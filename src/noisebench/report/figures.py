@@ -111,7 +111,7 @@ def _panel(axes: Axes, figure: Figure, points: list[Point], series: list[str]) -
         axes.set_xticks(sorted(float(place) for place in places)[:: 1 + crowded])
         axes.xaxis.set_major_formatter(FuncFormatter(_power_of_two))
     elif figure.kind == "points" and not all(isinstance(place, int) for place in places):
-        axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+        axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     elif all(isinstance(place, int) for place in places):
         axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 4, 5, 10]))
     if figure.log_y:
