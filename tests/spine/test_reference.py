@@ -81,7 +81,11 @@ def test_it_judges_every_claim_and_skips_only_for_absent_hardware(chapter):
     )
     assert chapter.effort == "full" and all(one.provenance.image for one in chapter.sittings)
     assert not chapter.counts["differs"] and not chapter.failed_checks
-    assert all(re.search(r"\bcores\b|Arm|GPU", one.reason) for one in chapter.verdicts if one.verdict == "skipped")
+    assert all(
+        re.search(r"needs (\d+ cores|an aarch64 CPU)", one.reason)
+        for one in chapter.verdicts
+        if one.verdict == "skipped"
+    )
 
 
 def test_the_findings_name_a_broken_set_by_what_sets_it_apart():
